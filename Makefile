@@ -4,13 +4,17 @@ BIN = .venv/bin
 # Which tests to run, by their marks: make test TESTS=slow. Left empty, it means all.
 TESTS =
 
-.PHONY: book lab test check pdf lint benchmark
+.PHONY: book lab questions test check pdf lint benchmark
 
 book: .venv/kit
 	$(BIN)/jupyter-book build -W .
 
 lab: .venv/kit
-	$(BIN)/jupyter lab book/explorers.ipynb --ServerApp.root_dir=.
+	$(BIN)/python scripts/my_work.py
+	$(BIN)/jupyter lab my-work/explorers.ipynb --ServerApp.root_dir=.
+
+questions: .venv/test
+	$(BIN)/python scripts/write_questions.py
 
 test: .venv/test
 	$(BIN)/pytest -m "$(TESTS)"

@@ -2,7 +2,7 @@ title: Repeated cross-validation in genomic prediction
 author: The repcv_lite authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [.venv, .venv/**, _build, .*, "**.ipynb"]
+exclude_patterns: [.venv, .venv/**, _build, my-work, .*, "**.ipynb"]
 bibtex_bibfiles: [book/references.bib]
 
 execute:

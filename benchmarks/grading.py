@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from repcv_exercises.bank import load_bank
-from repcv_exercises.notebooks import student_notebook
+from repcv_exercises.export.notebooks import student_notebook
 from repcv_lite.grading import Topic, Workbook
 
 COMMAND = "import sys; from repcv_lite.cli import main; sys.exit(main())"

@@ -27,7 +27,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
 import repcv_lite as rcv
-from repcv_lite.reml import fit_kernel, without
+from repcv_lite.gblup.reml import fit_kernel, without
 
 from .clock import best_time
 

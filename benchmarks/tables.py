@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from repcv_lite import read_scores, summarize
-from repcv_lite.tables.cells import MAX_BYTES
+from repcv_lite.score_files.cells import MAX_BYTES
 
 from .clock import best_time
 

@@ -21,17 +21,17 @@ __version__ = "0.2.0"
 _HOMES = {
     "partition": "partitions",
     "Partitions": "partitions",
-    "link_groups": "links",
+    "link_groups": "splitting.links",
     "audit": "design.audit",
     "evaluate": "evaluation",
     "Result": "result",
-    "GBLUP": "gblup",
+    "GBLUP": "gblup.model",
     "summarize": "summary",
     "Summary": "summary",
     "compare": "estimates.comparison",
     "decompose": "estimates.decomposition",
     "simulate_study": "simulate",
-    "read_scores": "tables",
+    "read_scores": "score_files",
     "Workbook": "grading",
 }
 __all__ = list(_HOMES)
@@ -41,16 +41,16 @@ if TYPE_CHECKING:  # Editors and type checkers do not run __getattr__.
     from .estimates.comparison import compare as compare
     from .estimates.decomposition import decompose as decompose
     from .evaluation import evaluate as evaluate
-    from .gblup import GBLUP as GBLUP
+    from .gblup.model import GBLUP as GBLUP
     from .grading import Workbook as Workbook
-    from .links import link_groups as link_groups
     from .partitions import Partitions as Partitions
     from .partitions import partition as partition
     from .result import Result as Result
+    from .score_files import read_scores as read_scores
     from .simulate import simulate_study as simulate_study
+    from .splitting.links import link_groups as link_groups
     from .summary import Summary as Summary
     from .summary import summarize as summarize
-    from .tables import read_scores as read_scores
 
 
 def __getattr__(name: str) -> Any:

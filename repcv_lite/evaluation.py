@@ -2,14 +2,14 @@
 
 from typing import Any, Literal
 
-from .facts.predictions import FoldFit
+from .arrays import Estimator, Features
 from .fitting.predicting import predict
 from .fitting.run import Run
 from .fitting.task import Task, checked_task
-from .inputs import Estimator, Features
 from .metrics import Formula
 from .partitions import Partitions, train_and_test
 from .result import Result
+from .scoring.predictions import FoldFit
 
 
 def refit(task: Task, repeat: int, fold: int) -> FoldFit:

@@ -1,13 +1,13 @@
 """The public names of the exercises. Their code is in ``exercises/repcv_exercises/``."""
 
-from repcv_exercises.code_questions import Code
-from repcv_exercises.draws import Draws
-from repcv_exercises.markup import picture, table
-from repcv_exercises.outputs import Feedback
-from repcv_exercises.questions import Choice, Given, Mistake, Number, Option, Prose
-from repcv_exercises.referee import Referee, Sentence
-from repcv_exercises.topics import Topic
-from repcv_exercises.workbook import Exercise, Workbook
+from repcv_exercises.questions.code_questions import Code
+from repcv_exercises.questions.draws import Draws
+from repcv_exercises.questions.kinds import Choice, Given, Mistake, Number, Option, Prose
+from repcv_exercises.questions.markup import picture, table
+from repcv_exercises.questions.referee import Referee, Sentence
+from repcv_exercises.questions.topics import Topic
+from repcv_exercises.student.outputs import Feedback
+from repcv_exercises.student.workbook import Exercise, Workbook
 
 __all__ = [
     "Choice",

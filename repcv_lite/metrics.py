@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .inputs import Array
+from .arrays import Array
 
 Score: TypeAlias = Any  # one number, NumPy's or Python's
 Formula: TypeAlias = Callable[[Array, Array], Score]  # from observed and predicted values

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .arrays import Array, Features, count_rows, listing, whole_number
 from .display.report import Report, Reportable, plural
-from .inputs import Array, Features, count_rows, listing, whole_number
-from .inputs.designs import (
+from .splitting.designs import (
     check_groups_kept,
     check_same_rows,
     check_size,
     read_design,
     read_fold_table,
 )
-from .inputs.labels import Labels, rows_by_code
-from .sampler import TOLERANCE, draw_partitions, signature
+from .splitting.labels import Labels, rows_by_code
+from .splitting.sampler import TOLERANCE, draw_partitions, signature
 
 
 def partition(

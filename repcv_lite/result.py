@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from .design.baseline import Baseline, strongest_baseline
 from .design.findings import Audit
 from .design.result_checks import check_result
+from .display.methods import describe_procedure, fold_labels, methods_paragraph
 from .display.report import Report, Reportable, Section
-from .facts.choosing import change_scoring, read_within
-from .facts.predictions import Predictions
-from .facts.procedure import Procedure
-from .facts.scoring import Scoring
+from .fitting.procedure import Procedure
 from .metrics import Formula, repeat_estimate, score_folds
 from .partitions import Partitions
+from .scoring.baseline import Baseline, strongest_baseline
+from .scoring.choosing import change_scoring, read_within
+from .scoring.predictions import Predictions
+from .scoring.scoring import Scoring
 from .summary import Summary, by_repeat
-from .writing import describe_procedure, fold_labels, methods_paragraph
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

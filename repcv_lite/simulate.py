@@ -5,9 +5,8 @@ from numbers import Real
 
 import numpy as np
 
+from .arrays import Array, require_memory, whole_number
 from .display.report import Report, Reportable
-from .inputs import Array, whole_number
-from .inputs.memory import require_memory
 
 SITE_CORRELATION = 0.7  # between the marker effects at site 1 and at another site
 SITE_SHIFT = 0.5  # SD of the other sites' means, in SDs of the trait

@@ -12,8 +12,8 @@ import pandas as pd
 
 from .display.report import Report, Reportable, plural
 from .display.wording import RULES, describe_spread, meaning_of_spread
-from .inputs.fold_scores import read_estimates
-from .tables import read_fold_scores
+from .score_files import read_fold_scores
+from .score_files.grids import read_estimates
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,21 +9,14 @@ from support import ROOT
 LAYERS = [
     {"cli"},
     {"grading", "explorers"},
-    {"repcv_exercises"},
-    {"estimates"},
-    {"evaluation"},
-    {"fitting"},
-    {"result"},
-    {"writing"},
-    {"design"},
-    {"facts"},
-    {"gblup", "simulate", "summary", "metrics"},
-    {"fixed_effects", "links"},
-    {"reml", "tables"},
-    {"partitions"},
-    {"sampler"},
-    {"inputs"},
-    {"display"},
+    {"course.commands"},
+    {"course.export"},
+    {"course.grading"},
+    {"course.student"},
+    {"course.records"},
+    {"course.bank"},
+    {"course.questions", "course"},
+    {"core"},
 ]
 FILES = {
     ".".join(file.relative_to(folder.parent).with_suffix("").parts).removesuffix(".__init__"): file
@@ -47,7 +40,10 @@ def imported_by(module):
 
 
 def part_of(module):
-    return module.removeprefix("repcv_lite.").partition(".")[0]
+    if module.startswith("repcv_exercises"):
+        return ".".join(["course", *module.split(".")[1:2]])
+    part = module.split(".")[1]
+    return part if part in ("cli", "grading", "explorers") else "core"
 
 
 def depth(module):

@@ -305,7 +305,7 @@ def test_the_multiprocessing_backend():
 @pytest.mark.parametrize("n_jobs", [None, 2])
 @pytest.mark.parametrize("n_done", [0, 3])
 def test_a_shortcut_that_runs_out_of_memory_hands_over_to_the_refit(monkeypatch, n_done, n_jobs):
-    from repcv_lite.fitting.exact import exact_fits
+    from repcv_lite.fitting.shortcuts import exact_fits
 
     def failing(task):
         fits = exact_fits(task)

@@ -59,8 +59,8 @@ def picture_path(text: str) -> Path:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ..score_files import read_scores
     from ..summary import summarize
-    from ..tables import read_scores
 
     named = {role: getattr(args, f"{role}_column") for role in COLUMNS}
     columns = {role: None if n.lower() == "none" else n for role, n in named.items() if n}

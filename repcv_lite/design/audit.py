@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array, Features, listing, one_column, refuse_gaps
 from ..display.report import plural
-from ..inputs import Array, Features, listing, one_column, refuse_gaps
-from ..inputs.labels import Labels, as_labels, cross_count
 from ..partitions import Partitions
-from ..sampler import signature
+from ..splitting.labels import Labels, as_labels, cross_count
+from ..splitting.sampler import signature
 from .class_checks import few_cases, uneven_strata
 from .duplicates import duplicate_rows
 from .findings import Audit, Finding

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..inputs import Array
-from ..inputs.designs import MOST_STRATA
-from ..inputs.labels import Labels
+from ..arrays import Array
 from ..partitions import Partitions
-from ..sampler import draw_folds
+from ..splitting.designs import MOST_STRATA
+from ..splitting.labels import Labels
+from ..splitting.sampler import draw_folds
 from .findings import Finding
 
 FEW_CASES = 2  # A fold with fewer of some class says almost nothing about it.

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..inputs import Array, Features, as_numeric
+from ..arrays import Array, Features, as_numeric
 
 TOLD_APART = 0.95  # Either half of the columns must tell this share of the individuals apart.
 

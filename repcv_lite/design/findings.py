@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..arrays import listing
 from ..display.report import Report, Reportable
-from ..inputs import listing
 
 
 @dataclass(frozen=True)

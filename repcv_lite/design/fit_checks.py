@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..facts.procedure import Procedure, column_of
+from ..fitting.procedure import Procedure, column_of
 from ..partitions import Partitions
 from .findings import Finding
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ..facts.procedure import Procedure
-from ..facts.scoring import Scoring
+from ..fitting.procedure import Procedure
 from ..metrics import r
 from ..partitions import Partitions
+from ..scoring.baseline import Baseline
+from ..scoring.scoring import Scoring
 from .audit import check_partitions
-from .baseline import Baseline
 from .findings import Audit, Finding
 from .fit_checks import check_fits
 

@@ -10,7 +10,7 @@ import pandas as pd
 from ..display.report import Report, Reportable, plural
 from ..display.wording import NARROW_MEANING
 from ..result import Result
-from ..sampler import signature
+from ..splitting.sampler import signature
 from ..summary import Summary
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..display.report import Report, Reportable
-from ..inputs.fold_scores import read_estimates
 from ..result import Result
+from ..score_files.grids import read_estimates
 from ..summary import Summary, by_repeat
 
 if TYPE_CHECKING:

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from repcv_lite.display.colours import INK, MUTED
-
+from ..display.colours import INK, MUTED
 from .scene import Axis, Mark, Panel, rows
 
 

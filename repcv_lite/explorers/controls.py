@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from repcv_lite.inputs import whole_number
+from ..arrays import whole_number
 
 # The control of this name only reveals more of a scene, so moving it computes nothing.
 REPEATS = "n_repeats"

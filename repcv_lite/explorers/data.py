@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from repcv_lite import simulate_study
+from .. import simulate_study
 
 
 class Data(NamedTuple):

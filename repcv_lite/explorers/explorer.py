@@ -6,8 +6,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from repcv_lite.display.environment import building_book
-
+from ..display.environment import building_book
 from .controls import REPEATS, Control
 from .frontends import drawing, notebook, page
 from .scene import Axis, Scene

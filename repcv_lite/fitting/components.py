@@ -6,7 +6,7 @@ from typing import Any
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
-from ..inputs import Estimator
+from ..arrays import Estimator
 
 
 def components(thing: Any) -> Iterator[Any]:

@@ -5,7 +5,7 @@ import warnings
 from collections import defaultdict
 from typing import Any, TypeAlias
 
-from ..facts.scoring import UndefinedMetric
+from ..scoring.scoring import UndefinedMetric
 
 HOW_TO_RECOVER = (
     "In a notebook, run `import sys; partial = sys.last_value.partial` next. "

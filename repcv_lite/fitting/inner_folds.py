@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold
 
-from ..facts.predictions import Outcome
-from ..facts.procedure import Tuner
-from ..inputs import Array, Estimator, Features
+from ..arrays import Array, Estimator, Features
 from ..partitions import Partitions, train_and_test
-from ..sampler import draw_folds
+from ..scoring.predictions import Outcome
+from ..splitting.sampler import draw_folds
 from .components import components
+from .procedure import Tuner
 from .tuners import DEFAULT_FOLDS, leaves_one_out, part_at, takes_rows_in_order
 
 

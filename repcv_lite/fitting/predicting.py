@@ -3,9 +3,9 @@
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from ..facts.predictions import FoldFit
-from ..gblup import GBLUP
-from ..inputs import Array, Estimator, Features, take_rows
+from ..arrays import Array, Estimator, Features, take_rows
+from ..gblup.model import GBLUP
+from ..scoring.predictions import FoldFit
 from .components import last_step
 from .task import Task
 from .tuners import choices_of, is_search

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.frozen import FrozenEstimator
 
-from ..inputs import Estimator, listing
+from ..arrays import Estimator, listing
 from .components import components
 
 

@@ -13,13 +13,13 @@ from joblib import effective_n_jobs, parallel_config
 from joblib.parallel import get_active_backend
 from sklearn.utils.parallel import Parallel, delayed
 
+from ..arrays import Array
 from ..display.environment import building_book
-from ..facts.predictions import FoldFit, Predictions
-from ..facts.procedure import Procedure
-from ..inputs import Array
 from ..result import Result
-from .exact import NoShortcut, exact_fits
+from ..scoring.predictions import FoldFit, Predictions
 from .failures import Caught, WarningTally, as_caught, fit_failure, scoring_failure
+from .procedure import Procedure
+from .shortcuts import NoShortcut, exact_fits
 from .task import Task
 
 QUIET_SECONDS = 2  # A shorter run gets no progress bar.

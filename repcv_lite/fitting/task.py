@@ -11,18 +11,10 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import get_tags
 
+from ..arrays import Array, Estimator, Features, take_rows
 from ..design.duplicates import duplicate_rows
-from ..facts.choosing import choose_scoring, read_within
-from ..facts.predictions import Outcome
-from ..facts.procedure import Procedure
-from ..facts.scoring import Scoring
-from ..fixed_effects import fixed_levels
-from ..inputs import Array, Estimator, Features, take_rows
-from ..partitions import Partitions
-from .components import frozen_steps
-from .gblup_checks import check_markers, read_covariates
-from .inner_folds import InnerFolds, shuffle_inner_folds
-from .preflight import (
+from ..design.gblup_checks import check_markers, read_covariates
+from ..design.preflight import (
     check_design,
     check_model,
     check_options,
@@ -30,6 +22,14 @@ from .preflight import (
     read_features,
     read_outcome,
 )
+from ..gblup.fixed_effects import fixed_levels
+from ..partitions import Partitions
+from ..scoring.choosing import choose_scoring, read_within
+from ..scoring.predictions import Outcome
+from ..scoring.scoring import Scoring
+from .components import frozen_steps
+from .inner_folds import InnerFolds, shuffle_inner_folds
+from .procedure import Procedure
 from .randomness import fix_randomness, numpy_seeded, own_seeds, seed_of_fit
 from .tuners import find_tuners
 

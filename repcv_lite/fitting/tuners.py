@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.linear_model import RidgeClassifierCV, RidgeCV
 from sklearn.preprocessing import TargetEncoder
 
-from ..facts.procedure import Tuner, column_of
-from ..inputs import Estimator
+from ..arrays import Estimator
 from ..partitions import Partitions
 from .components import components
+from .procedure import Tuner, column_of
 
 DEFAULT_FOLDS = 5  # as in scikit-learn
 

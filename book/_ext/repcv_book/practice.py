@@ -8,9 +8,9 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from repcv_exercises.bank import load_bank
-from repcv_exercises.markup import paragraphs, to_html
-from repcv_exercises.platforms import needs_python
-from repcv_exercises.topics import Bank, Topic
+from repcv_exercises.export.platforms import needs_python
+from repcv_exercises.questions.markup import paragraphs, to_html
+from repcv_exercises.questions.topics import Bank, Topic
 
 from .quiz import N_VARIANTS, quiz_html
 

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from repcv_exercises import answers
 from repcv_exercises.bank import load_bank
-from repcv_exercises.draws import digest
-from repcv_exercises.markup import parser, to_html
-from repcv_exercises.platforms import needs_python
-from repcv_exercises.questions import RIGHT, UNKNOWN, Number, Question, Variant, Verdict
-from repcv_exercises.referee import Referee
+from repcv_exercises.export.platforms import needs_python
+from repcv_exercises.questions import answers
+from repcv_exercises.questions.draws import digest
+from repcv_exercises.questions.kinds import RIGHT, UNKNOWN, Number, Question, Variant, Verdict
+from repcv_exercises.questions.markup import parser, to_html
+from repcv_exercises.questions.referee import Referee
 
 N_VARIANTS = 12
 

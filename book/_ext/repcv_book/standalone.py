@@ -12,7 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from repcv_exercises import mice
+from repcv_exercises.bank import mice
 
 BOOK = Path(__file__).parents[2]
 # What a chapter may import, although installing the library does not bring it.

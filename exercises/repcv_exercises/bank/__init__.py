@@ -2,13 +2,13 @@
 
 Handed-in notebooks depend on these definitions. Wording can change freely. To change
 a question's inputs, mistakes or solution, add it again with a higher ``version`` and
-keep the old one in its topic. tests/test_grading_bank.py pins what each version draws.
+keep the old one in its topic. ``make questions`` pins what each version draws.
 """
 
 import traceback
 from pathlib import Path
 
-from ..topics import Bank, Topic
+from ..questions.topics import Bank, Topic
 from . import (
     capstone,
     comparisons,

@@ -6,11 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import mice
-from ..draws import Draws
-from ..markup import paragraphs, preformatted
-from ..names import canonical
-from ..questions import (
+from ..questions.draws import Draws
+from ..questions.kinds import (
     SEPARATION,
     UNKNOWN,
     Choice,
@@ -24,9 +21,11 @@ from ..questions import (
     Variant,
     Verdict,
 )
-from ..rounding import fixed
-from ..topics import Topic
-from . import mice_paragraphs
+from ..questions.markup import paragraphs, preformatted
+from ..questions.names import canonical
+from ..questions.rounding import fixed
+from ..questions.topics import Topic
+from . import mice, mice_paragraphs
 from .common import listed, sd_mistakes
 from .mice_results import Design, results
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..draws import Draws
-from ..markup import table
-from ..questions import Given, Mistake, Option
-from ..rounding import fixed
+from ..questions.draws import Draws
+from ..questions.kinds import Given, Mistake, Option
+from ..questions.markup import table
+from ..questions.rounding import fixed
 
 
 def listed(values: Iterable[float], places: int, between: str = ", ") -> str:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..draws import Draws
-from ..markup import table
-from ..questions import Choice, Given, Mistake, Number, Option, Prose
-from ..topics import Topic
+from ..questions.draws import Draws
+from ..questions.kinds import Choice, Given, Mistake, Number, Option, Prose
+from ..questions.markup import table
+from ..questions.topics import Topic
 from .common import listed, sd_mistakes, sd_steps, sd_working
 
 PAIRED = "Two models were evaluated on the same five partitions. The table gives their MSEs."

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..code_questions import Code, Outputs
-from ..draws import Draws
-from ..markup import table
-from ..questions import Choice, Given, Mistake, Number, Option, Prose
-from ..topics import Topic
+from ..questions.code_questions import Code, Outputs
+from ..questions.draws import Draws
+from ..questions.kinds import Choice, Given, Mistake, Number, Option, Prose
+from ..questions.markup import table
+from ..questions.topics import Topic
 from .common import dealt, which_repeat
 
 

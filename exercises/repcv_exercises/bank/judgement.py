@@ -1,6 +1,6 @@
 """Interpretation: reading plots and reports, and refereeing what others conclude from them."""
 
-from ..topics import Topic
+from ..questions.topics import Topic
 from . import reading, refereeing
 
 TOPIC = Topic(

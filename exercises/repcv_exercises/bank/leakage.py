@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from ..code_questions import Code
-from ..draws import Draws
-from ..questions import Choice, Given, Mistake, Number, Option, Prose
-from ..topics import Topic
+from ..questions.code_questions import Code
+from ..questions.draws import Draws
+from ..questions.kinds import Choice, Given, Mistake, Number, Option, Prose
+from ..questions.topics import Topic
 from .common import dealt
 
 find_leak = Choice(

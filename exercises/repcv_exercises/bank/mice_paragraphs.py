@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ..markup import paragraphs
+from ..questions.markup import paragraphs
 from .mice_results import results
 
 CRITERIA = {

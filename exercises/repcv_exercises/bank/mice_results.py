@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from .. import mice
+from . import mice
 
 ALPHA = 1000
 

@@ -5,10 +5,10 @@ import numpy as np
 from repcv_lite.display.report import Report, Section
 from repcv_lite.display.wording import describe_spread
 
-from ..draws import Draws
-from ..markup import paragraphs, preformatted
-from ..pictures import repeat_plot
-from ..questions import Choice, Given, Option
+from ..questions.draws import Draws
+from ..questions.kinds import Choice, Given, Option
+from ..questions.markup import paragraphs, preformatted
+from ..questions.pictures import repeat_plot
 
 # For each metric, the direction in which it improves, and typical values in thousandths.
 METRICS = {"MSE": (-1, 750, 950), "Correlation r": (1, 350, 500)}

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..draws import Draws
-from ..questions import Given
-from ..referee import Referee, Sentence
+from ..questions.draws import Draws
+from ..questions.kinds import Given
+from ..questions.referee import Referee, Sentence
 
 Claim = tuple[Sentence, Sentence]  # the sound form, and the overclaim
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..questions import Choice, Mistake, Number, Option, Prose
-from ..topics import Topic
+from ..questions.kinds import Choice, Mistake, Number, Option, Prose
+from ..questions.topics import Topic
 from .common import listed
 
 mean = Number(

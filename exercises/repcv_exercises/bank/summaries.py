@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..code_questions import Code
-from ..draws import Draws
-from ..markup import table
-from ..questions import Choice, Given, Mistake, Number, Option
-from ..rounding import fixed
-from ..topics import Topic
+from ..questions.code_questions import Code
+from ..questions.draws import Draws
+from ..questions.kinds import Choice, Given, Mistake, Number, Option
+from ..questions.markup import table
+from ..questions.rounding import fixed
+from ..questions.topics import Topic
 from .common import (
     grid,
     listed,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..draws import Draws
-from ..questions import Choice, Given, Mistake, Number, Option, Prose
-from ..rounding import fixed
-from ..topics import Topic
+from ..questions.draws import Draws
+from ..questions.kinds import Choice, Given, Mistake, Number, Option, Prose
+from ..questions.rounding import fixed
+from ..questions.topics import Topic
 from .common import grid, listed, percent_for_proportion, which_repeat
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ..topics import Bank, Topic
+    from ..questions.topics import Bank, Topic
 
 PLATFORMS = ["moodle", "qti"]
 DEFAULT_VARIANTS, MAX_VARIANTS = 20, 500
@@ -64,8 +64,9 @@ def add_parser(commands: Any) -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    from .. import mice, names, roster
-    from ..bank import load_bank
+    from ..bank import load_bank, mice
+    from ..grading import roster
+    from ..questions import names
 
     bank = load_bank(args.bank)
     chosen = bank.select(args.topics)
@@ -76,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
     made = make(args, chosen, course, bank) | beside
     files = {args.folder / name: data for name, data in made.items()}
     if args.key:
-        from ..pages import answer_key  # Only the key waits for Jinja2.
+        from ..grading.pages import answer_key
 
         _check_key(args.key, args.folder)
         ids, notes = roster.read_roster(args.roster, args.id_column) if args.roster else ([], [])
@@ -102,7 +103,7 @@ def _notebooks(
     args: argparse.Namespace, topics: "list[Topic]", course: str, bank: "Bank"
 ) -> dict[str, bytes]:
     """The notebooks by name, and the files that must lie beside them."""
-    from .. import exports, installer, notebooks
+    from ..export import graders, installer, notebooks
 
     if args.variants is not None:
         raise ValueError(
@@ -110,8 +111,8 @@ def _notebooks(
         )
     make = {
         "notebook": notebooks.student_notebook,
-        "nbgrader": exports.nbgrader_notebook,
-        "otter": exports.otter_notebook,
+        "nbgrader": graders.nbgrader_notebook,
+        "otter": graders.otter_notebook,
     }[args.format]
     texts = {f"{t.name}.ipynb": make(t, course, not args.no_solutions, bank) for t in topics}
     beside = [bank.file]
@@ -126,7 +127,7 @@ def _quizzes(
     args: argparse.Namespace, topics: "list[Topic]", course: str, bank: "Bank"
 ) -> dict[str, bytes]:
     """A platform's files by name. It prints the questions that they leave out."""
-    from .. import platforms
+    from ..export import platforms
 
     for option in ("key", "roster", "install"):
         if getattr(args, option) is not None:

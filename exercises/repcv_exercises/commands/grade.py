@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .exercises import add_class_options
 
 if TYPE_CHECKING:
-    from ..gradebook import Gradebook
+    from ..grading.gradebook import Gradebook
 
 EXAMPLES = """examples:
   repcv-lite grade submissions --out grades.csv
@@ -43,8 +43,9 @@ def add_parser(commands: Any) -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    from .. import gradebook, names, reports, roster
     from ..bank import load_bank
+    from ..grading import gradebook, reports, roster
+    from ..questions import names
 
     paths = reports.ReportPaths(args.out)
     if args.roster and args.roster.resolve() in {path.resolve() for path in paths.all}:

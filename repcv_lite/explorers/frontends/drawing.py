@@ -14,8 +14,7 @@ from matplotlib.image import imsave
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from repcv_lite.display.colours import INK, MUTED
-
+from ...display.colours import INK, MUTED
 from ..scene import Mark, Panel
 
 # One panel in screen pixels. Its margins are fixed, so nothing shifts between scenes.

@@ -13,8 +13,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from repcv_lite.display.colours import REPEAT, WRONG
-
+from ...display.colours import REPEAT, WRONG
 from ..controls import REPEATS, Control
 from ..scene import Scene
 from . import drawing

@@ -12,8 +12,7 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from repcv_lite.display.colours import INK
-
+from ...display.colours import INK
 from ..controls import REPEATS, Control
 from ..scene import Axis, Mark, Panel, Scene
 from . import drawing

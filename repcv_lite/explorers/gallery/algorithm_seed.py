@@ -5,9 +5,8 @@ from typing import Literal
 import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
 
-from repcv_lite import Partitions, evaluate, partition, simulate_study
-from repcv_lite.display.colours import MUTED, REPEAT, SECOND
-
+from ... import Partitions, evaluate, partition, simulate_study
+from ...display.colours import MUTED, REPEAT, SECOND
 from ..charts import Tally, axis_around, strips, trace
 from ..controls import Control, repeats_control
 from ..explorer import Explorer

@@ -7,10 +7,9 @@ import numpy as np
 from sklearn.dummy import DummyClassifier
 from sklearn.naive_bayes import GaussianNB
 
-from repcv_lite import Result, Summary, evaluate, partition, simulate_study
-from repcv_lite.display.colours import REPEAT, SECOND, WRONG
-from repcv_lite.inputs import Array
-
+from ... import Result, Summary, evaluate, partition, simulate_study
+from ...arrays import Array
+from ...display.colours import REPEAT, SECOND, WRONG
 from ..charts import Tally, number, repeat_axis, trace, with_level
 from ..controls import Control
 from ..explorer import Explorer

@@ -8,9 +8,8 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
-from repcv_lite import evaluate, partition
-from repcv_lite.display.colours import REPEAT, WRONG
-
+from ... import evaluate, partition
+from ...display.colours import REPEAT, WRONG
 from ..charts import Tally, number, strips, trace, with_level
 from ..controls import Control
 from ..explorer import Explorer

@@ -5,11 +5,10 @@ from functools import cache, partial
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from repcv_lite import evaluate, partition, simulate_study
-from repcv_lite.display.colours import DATASET, REPEAT
-from repcv_lite.estimates.decomposition import FEW_DATASETS, decompose
-from repcv_lite.inputs import Array
-
+from ... import evaluate, partition, simulate_study
+from ...arrays import Array
+from ...display.colours import DATASET, REPEAT
+from ...estimates.decomposition import FEW_DATASETS, decompose
 from ..charts import Tally, cluster, number
 from ..controls import Control, repeats_control
 from ..explorer import Explorer

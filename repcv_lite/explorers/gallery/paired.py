@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from repcv_lite import Result, compare, evaluate, partition
-from repcv_lite.display.colours import MUTED, REPEAT, SECOND
-
+from ... import Result, compare, evaluate, partition
+from ...display.colours import MUTED, REPEAT, SECOND
 from ..charts import Tally, axis_around, metric_units, number, repeat_axis, trace, with_level
 from ..controls import Control, repeats_control
 from ..data import own_or_simulated

@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from repcv_lite import Partitions, partition, simulate_study
-from repcv_lite.display.colours import GROUPED, MUTED, REPEAT, SECOND
-from repcv_lite.display.report import plural
-from repcv_lite.sampler import signature
-
+from ... import Partitions, partition, simulate_study
+from ...display.colours import GROUPED, MUTED, REPEAT, SECOND
+from ...display.report import plural
+from ...splitting.sampler import signature
 from ..controls import Control
 from ..designs import DESIGNS, constraints, keeps_families
 from ..explorer import Explorer

@@ -11,10 +11,9 @@ import pandas as pd
 from sklearn.base import is_classifier
 from sklearn.linear_model import Ridge
 
-from repcv_lite import Partitions, Result, evaluate, partition
-from repcv_lite.display.colours import GROUPED, REPEAT
-from repcv_lite.inputs import whole_number
-
+from ... import Partitions, Result, evaluate, partition
+from ...arrays import whole_number
+from ...display.colours import GROUPED, REPEAT
 from ..charts import Tally, axis_around, metric_units, number, printed_gap, strips, trace
 from ..controls import Control, repeats_control
 from ..data import own_or_simulated

@@ -5,10 +5,9 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from repcv_lite import Summary, summarize
-from repcv_lite.display.colours import MUTED, REPEAT, WRONG
-from repcv_lite.display.environment import building_book
-
+from ... import Summary, summarize
+from ...display.colours import MUTED, REPEAT, WRONG
+from ...display.environment import building_book
 from ..charts import Tally, number, repeat_axis, trace
 from ..frontends.notebook import Display
 from ..scene import Axis, Mark, Panel, Scene, rows

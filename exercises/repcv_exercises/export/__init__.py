@@ -1,0 +1,1 @@
+"""The questions as files: notebooks, other graders' sources, and Moodle and Canvas quizzes."""

@@ -1,0 +1,143 @@
+"""Student notebooks, written from the bank."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from ..questions.code_questions import Code
+from ..questions.draws import Draws
+from ..questions.kinds import Choice, Number, Question
+from ..questions.names import PLACEHOLDER
+from ..questions.referee import Referee
+from ..questions.topics import Bank, Topic
+from ..records.formats import METADATA_KEY
+
+Cell = dict[str, Any]
+
+HOW_TO = """\
+**How this works.** Put your id in the cell below and run it: the id decides your numbers. \
+For each question, run the first cell to see them, put your answer in place of the three dots, \
+and run that cell too. You can try as often as you like, and your latest attempt counts. If you \
+are stuck, remove the `#` in front of a hint and run it."""
+
+PROGRESS = """\
+## Your progress
+
+This table is your mark. It follows your answers until the kernel is restarted, so run it last. \
+To hand the notebook in, **save it with its outputs**: your answers are read from those."""
+
+
+def text_cell(source: str, kind: str = "markdown") -> Cell:
+    return {"cell_type": kind, "metadata": {}, "source": source.splitlines(keepends=True)}
+
+
+def code_cell(source: str, **metadata: Any) -> Cell:
+    return {
+        **text_cell(source, "code"),
+        "metadata": metadata,
+        "execution_count": None,
+        "outputs": [],
+    }
+
+
+def quoted(text: str) -> str:
+    """A Python string literal."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def exercise_code(question: Question) -> str:
+    """The code that fetches a question."""
+    return f'workbook["{question.id}"]'
+
+
+def answer_name(question: Question) -> str:
+    """The variable or function that holds the student's answer."""
+    return question.solve.__name__ if isinstance(question, Code) else "answer"
+
+
+def set_up_code(student: str, course: str, bank: Bank) -> str:
+    """The imports and the workbook. `student` is a Python expression."""
+    own = f", bank={quoted(bank.file.name)}" if bank.file else ""
+    return (
+        "import numpy as np  # noqa: F401\n\nfrom repcv_lite import Workbook\n\n"
+        f"workbook = Workbook({student}, course={quoted(course)}{own})\nworkbook"
+    )
+
+
+def asking_cells(question: Question) -> list[Cell]:
+    """The wording, and a cell that shows the student's own numbers or options."""
+    cells = [text_cell(f"## {question.title}\n\n{question.wording}")]
+    if has_inputs(question) or isinstance(question, Choice | Referee):
+        cells.append(code_cell(f"{exercise_code(question)}.show()"))
+    return cells
+
+
+def has_inputs(question: Question) -> bool:
+    return bool(question.draw(Draws()))
+
+
+def given_code(question: Question) -> str:
+    """Each answer cell fetches its own inputs, so cells can be run in any order."""
+    computed = isinstance(question, Number | Code) and has_inputs(question)
+    return f"given = {exercise_code(question)}.given\n\n" if computed else ""
+
+
+def answer_cell(question: Question) -> Cell:
+    if isinstance(question, Code):
+        work = f"\n{question.starter}\n    return ...\n\n"
+    elif isinstance(question, Choice):
+        work = "answer = ...  # a letter, in quotes\n"
+    elif isinstance(question, Referee):
+        work = "answer = ...  # one or more letters, in quotes\n"
+    elif isinstance(question, Number):
+        work = "answer = ...  # a number such as 1.5, or a calculation\n"
+    else:
+        work = 'answer = """\n...\n"""\n'
+    check = f"{exercise_code(question)}.check({answer_name(question)})"
+    return code_cell(f"{given_code(question)}{work}\n{check}".lstrip())
+
+
+def help_cells(question: Question, solutions: bool) -> list[Cell]:
+    """These are commented out, so that "Run All" gives nothing away."""
+    cells = [code_cell(f"# {exercise_code(question)}.hint(1)")] if question.hints else []
+    if solutions and question.scored:  # Checking prose already shows the model answer.
+        cells.append(code_cell(f"# {exercise_code(question)}.solution()", tags=["solution"]))
+    return cells
+
+
+def question_cells(question: Question, solutions: bool) -> list[Cell]:
+    """All the cells of a question, to follow a cell that defines ``workbook``."""
+    return [*asking_cells(question), answer_cell(question), *help_cells(question, solutions)]
+
+
+def progress_cells(ids: Sequence[str]) -> list[Cell]:
+    listing = "".join(f'    "{id}",\n' for id in ids)
+    table = code_cell(f"questions = [\n{listing}]\nworkbook.progress(questions)")
+    return [text_cell(PROGRESS), table]
+
+
+def notebook_text(cells: Sequence[Cell], ids: Sequence[str]) -> str:
+    """The contents of an .ipynb file. Its metadata tell grading which questions were set."""
+    notebook = {
+        "cells": [{**cell, "id": f"cell-{i}"} for i, cell in enumerate(cells, 1)],
+        "metadata": {
+            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "language_info": {"name": "python"},
+            METADATA_KEY: {"questions": list(ids)},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def student_notebook(topic: Topic, course: str, solutions: bool, bank: Bank) -> str:
+    """The notebook that students get, as the text of an .ipynb file."""
+    cells = [
+        text_cell(f"# {topic.title}\n\n{topic.introduction}".strip()),
+        text_cell(HOW_TO),
+        code_cell(set_up_code(quoted(PLACEHOLDER), course, bank)),
+        *(cell for id in topic.ids for cell in question_cells(bank[id], solutions)),
+        *progress_cells(topic.ids),
+    ]
+    return notebook_text(cells, topic.ids)

@@ -1,0 +1,1 @@
+"""From a folder of saved notebooks to a gradebook and feedback pages."""

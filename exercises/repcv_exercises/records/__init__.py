@@ -1,0 +1,1 @@
+"""What a notebook saves, and the one function from those records to marks."""

@@ -1,0 +1,132 @@
+"""The records that a notebook saves in its outputs, and that grading reads back.
+
+Saved notebooks must stay gradeable. A release that changes these fields raises
+`FORMAT` and goes on reading every earlier format.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from ..questions.names import MAX_NAME_LENGTH, canonical
+
+METADATA_KEY = "repcv_lite"  # in a notebook's metadata, which list the questions that were set
+MEDIA_TYPE = "application/vnd.repcv-lite.record+json"
+PROGRESS_MEDIA_TYPE = "application/vnd.repcv-lite.progress+json"
+FORMAT = 1
+MAX_ATTEMPTS = 100  # A record keeps the first and last ones, so a loop cannot swell the notebook.
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An answer as plain data, or the reason why it could not be read."""
+
+    time: str  # in UTC and of fixed length, so that it sorts as text
+    answer: Any = None
+    unreadable: str | None = None
+    after_solution: bool = False
+
+
+@dataclass(frozen=True)
+class Record:
+    """One student's attempts at one question. It holds no verdict and no score."""
+
+    student: str
+    course: str
+    question: str
+    version: int
+    inputs: str  # the fingerprint of what the student was given
+    attempts: Sequence[Attempt]
+
+    @property
+    def last_time(self) -> str:
+        return max((attempt.time for attempt in self.attempts), default="")
+
+    def is_for(self, course: str) -> bool:
+        return canonical(self.course) == canonical(course)
+
+    def to_json(self) -> dict[str, Any]:
+        attempts = [dict(vars(attempt)) for attempt in self.attempts]
+        return {"format": FORMAT, **vars(self), "attempts": attempts}
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Record":
+        """Read a record from a submitted file, which can hold anything."""
+        _check_format(data)
+        attempts = [
+            Attempt(
+                _field(attempt, "time", str),
+                attempt.get("answer"),
+                _field(attempt, "unreadable", str | None),
+                _field(attempt, "after_solution", bool),
+            )
+            for attempt in _field(data, "attempts", list)
+        ]
+        return cls(
+            _name(data, "student"),
+            _name(data, "course"),
+            _field(data, "question", str),
+            _field(data, "version", int),
+            _field(data, "inputs", str),
+            attempts,
+        )
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All of a notebook's records at one time, and the id that was entered then."""
+
+    student: str
+    time: str
+    records: Sequence[Record]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": FORMAT, **vars(self), "records": [r.to_json() for r in self.records]}
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Snapshot":
+        _check_format(data)
+        records = [Record.from_json(record) for record in _field(data, "records", list)]
+        return cls(_name(data, "student"), _field(data, "time", str), records)
+
+
+def merged(records: Iterable[Record]) -> list[Record]:
+    """One record for each set of inputs, with each attempt once and in order."""
+    tasks: dict[tuple[str, str, str, int, str], list[Record]] = {}
+    for r in records:
+        key = (r.question, canonical(r.student), canonical(r.course), r.version, r.inputs)
+        tasks.setdefault(key, []).append(r)
+    return [_joined(tasks[key]) for key in sorted(tasks)]
+
+
+def _joined(copies: list[Record]) -> Record:
+    by_time = {attempt.time: attempt for record in copies for attempt in record.attempts}
+    attempts = [by_time[time] for time in sorted(by_time)]
+    del attempts[MAX_ATTEMPTS // 2 : -MAX_ATTEMPTS // 2]
+    return copies[0] if attempts == copies[0].attempts else replace(copies[0], attempts=attempts)
+
+
+def next_time(records: Iterable[Record]) -> str:
+    """Now, but always after the last attempt: some clocks tick slowly, or are set back."""
+    now = datetime.now(UTC)
+    if last := max((record.last_time for record in records), default=""):
+        now = max(now, datetime.fromisoformat(last) + timedelta(microseconds=1))
+    return now.isoformat(timespec="microseconds")
+
+
+def _check_format(data: Any) -> None:
+    if _field(data, "format", int) > FORMAT:
+        raise ValueError("was checked with a newer repcv_lite: upgrade yours and grade again")
+
+
+def _name(data: Any, name: str) -> str:
+    if len(_field(data, name, str)) > MAX_NAME_LENGTH:
+        raise ValueError("has a record with an overlong name: ask for it to be run again")
+    return str(data[name])
+
+
+def _field(data: Any, name: str, kind: Any) -> Any:
+    if not isinstance(data, dict) or not isinstance(data.get(name), kind):
+        raise ValueError(f"has a record with a damaged {name!r}: ask for it to be run again")
+    return data.get(name)

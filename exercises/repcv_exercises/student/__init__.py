@@ -1,0 +1,1 @@
+"""What a student works with: the workbook, its outputs and its journal."""

@@ -1,0 +1,98 @@
+"""The shortcut for Ridge: choose the cheaper of the two exact routes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array, fits_in_memory
+from ...partitions import Partitions
+from ...scoring.predictions import FoldFit
+from .prepared import PreparedRidge
+from .recipe import NoShortcut, Recipe
+from .tall import TallRidge
+from .wide import WideRidge
+
+SMALL = 1000  # Up to this many rows the route ignores R, so raising R changes no last digit.
+
+
+def routes(
+    shape: tuple[int, ...], parts: Partitions, n_matrices: int, wide_cost: float, tall_cost: float
+) -> list[str]:
+    """The routes that fit in memory, the cheaper first. Costs count multiplications."""
+    n, p = shape
+    found = []
+    if p < n and fits_in_memory(8 * (3 * n * p + 8 * p * p)):
+        found.append("tall")
+    worthwhile = not found or wide_cost < tall_cost
+    if worthwhile and fits_in_memory(8 * (n * p + (n_matrices + 4) * n * n)):
+        found.insert(0, "wide")
+    if not found:
+        raise NoShortcut("the shortcut's matrices would not fit in memory")
+    return found
+
+
+def require_saving(shape: tuple[int, ...], parts: Partitions, cost: float, per_cube: float) -> None:
+    """With large data and very few folds in all, plain refits can be the quicker way."""
+    small, large = sorted([shape[0] * (1 - 1 / parts.n_folds), shape[1]])
+    if shape[0] > SMALL and cost > solves(parts) * small**2 * (large + per_cube * small):
+        raise NoShortcut("for so few fits that is quicker than the shortcut")
+
+
+def solves(parts: Partitions) -> int:
+    return parts.n_folds * (100 if parts.n_individuals <= SMALL else parts.n_repeats)
+
+
+def ridge_solver(
+    X: Array, y: Array, parts: Partitions, recipe: Recipe, alphas: Array, inner_folds: int = 0
+) -> WideRidge | TallRidge | PreparedRidge:
+    n, p = X.shape
+    gaps = recipe.fills and bool(np.isnan(X).any())
+    held_out = n / parts.n_folds * (2 if inner_folds else 1)
+    blocks = solves(parts) * max(inner_folds, 1)
+    # Gathering a block takes about as long as 100 multiplications for each of its entries.
+    wide = n * n * p + len(alphas) * (n**3 + blocks * held_out**2 * (held_out / 3 + 100))
+    tall = blocks * p * p * (held_out + len(alphas) * (p / 3 + 300))
+    if gaps or recipe.scales:  # About eight steps, each with four passes over X and A.
+        wide += len(alphas) * blocks * 8 * (n * p + n * n)
+    if not inner_folds and (p >= n or wide < tall or gaps):
+        require_saving(X.shape, parts, wide, per_cube=1 / 3)
+    # With gaps there is only the wide route, which is worth it unless X is very tall.
+    tall = np.inf if gaps and n <= max(SMALL, 2 * p) else tall
+    for route in routes(X.shape, parts, len(alphas), wide, tall):
+        if route == "tall" and gaps:
+            raise NoShortcut("X has gaps, and no shortcut suits its shape and alpha")
+        if route == "tall":
+            return TallRidge(X, y, alphas, recipe.scales)
+        try:
+            return (
+                PreparedRidge(X, y, alphas, recipe)
+                if gaps or recipe.scales
+                else WideRidge(X, y, alphas)
+            )
+        except np.linalg.LinAlgError:
+            continue
+    raise NoShortcut("alpha is too small for the shortcut to stay accurate")
+
+
+def ridge_fits(X: Array, y: Array, parts: Partitions, recipe: Recipe) -> Iterator[FoldFit | None]:
+    alpha = recipe.penalty(recipe.ridge.alpha)
+    solver = ridge_solver(X, y, parts, recipe, np.array([alpha]))
+    if isinstance(solver, TallRidge):
+        folds = solver.predict_folds(parts, lambda training: (solver.effects(training, alpha), {}))
+        answers: Iterator[Array | None] = (values for values, _ in folds)
+    else:
+        answers = solver.predict(parts.every_fold())
+    scale = float(y.std())
+    return (vouch_for(values, scale) for values in answers)
+
+
+def vouch_for(values: Array | None, y_sd: float, **chosen: Any) -> FoldFit | None:
+    """Nearly constant predictions are left to the refit: rounding would decide their r."""
+    if values is None:
+        return None
+    values = values.ravel()
+    varied = abs(values[0] - values[-1]) > 1e-6 * y_sd or np.ptp(values) > 1e-6 * y_sd
+    if len(values) > 1 and not varied:
+        return None
+    return FoldFit(values, chosen=chosen, exact=True)

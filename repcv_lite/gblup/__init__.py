@@ -1,0 +1,1 @@
+"""GBLUP: the model, its REML and its fixed effects."""

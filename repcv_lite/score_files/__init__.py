@@ -1,0 +1,158 @@
+"""Reading fold scores that were saved by a person or by another tool."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array, listing, whole_number
+from . import checks
+from .cells import file_columns, frame_columns, is_bare
+from .grids import read_grid
+from .layouts import label_folds, with_roles, without_summary_rows
+from .models import choose, score_columns, take_settings
+from .names import Told, is_unnamed, say
+from .values import Table, check_notation, n_distinct, to_scores
+from .wide import check_left_over, unfold
+
+CHOICES = ("repeat", "fold", "size", "score")
+
+
+def read_scores(
+    path: str | os.PathLike[str] | pd.DataFrame,
+    *,
+    metric: str | None = None,
+    model: str | None = None,
+    n_folds: int | None = None,
+    columns: dict[str, str | None] | None = None,
+) -> pd.DataFrame:
+    """Read a table of fold scores, ready for `summarize`.
+
+    The table can be long (repeat, fold, score and optionally size), wide (a row per
+    repeat), or saved from caret, tidymodels, mlr3 or scikit-learn.
+
+    Parameters
+    ----------
+    path : str, path-like or DataFrame
+        A UTF-8 text file such as CSV or TSV, or an xlsx workbook, of at most 20 MB.
+    metric : str, optional
+        The metric to read, if the file has several, or a name for unnamed scores.
+    model : str, optional
+        The model or tuning candidate to read, such as ``"ridge"`` or ``"lambda=3"``.
+    n_folds : int, optional
+        The number of folds in each repeat. Files from mlr3 and scikit-learn need it.
+        Other files are checked against it.
+    columns : dict, optional
+        Which column is which, as in ``{"repeat": "cycle", "size": "n_val"}``. The keys are
+        ``repeat``, ``fold``, ``size`` and ``score``. ``None`` says that there is no such column.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per fold, in order, with the columns ``repeat``, ``fold``, ``score`` and,
+        if the file gives it, ``size``. ``attrs["metric"]`` is the metric's name, if
+        known, and ``attrs["read"]`` says which column was read as what. Losses are positive.
+
+    Raises
+    ------
+    ValueError
+        If the table is incomplete, ambiguous or already aggregated. The message names
+        the row and the cause, or lists the metrics and models to choose from.
+
+    Examples
+    --------
+    >>> typed = pd.DataFrame({"cycle": [1, 2], "Fold 1": [0.8, 0.7], "Fold 2": [0.9, 1.1]})
+    >>> read_scores(typed, columns={"repeat": "cycle"})["score"].tolist()
+    [0.8, 0.9, 0.7, 1.1]
+    """
+    n_folds = None if n_folds is None else whole_number("n_folds", n_folds, 2)
+    if not isinstance(columns or {}, dict) or set(columns or {}) - set(CHOICES):
+        raise ValueError(f"columns must be a dict with keys from {CHOICES}, not {columns!r}.")
+    told = {role: None if name is None else str(name) for role, name in (columns or {}).items()}
+    model = None if model is None else str(model)
+    file = None if isinstance(path, pd.DataFrame) else Path(path).expanduser()
+    try:
+        cells, separator = file_columns(file, told) if file else (frame_columns(path), "")
+        long, attrs = _interpret(cells, told, n_folds, metric, model, separator)
+    except ValueError as error:
+        raise ValueError(f"{file.name if file else 'The table'}: {error}") from error.__cause__
+    table = pd.DataFrame(long)
+    table.attrs = getattr(path, "attrs", {}) | attrs
+    return table
+
+
+def read_fold_scores(given: Any, n_folds: int | None, sizes: Any) -> tuple[Any, Any, Any, Any]:
+    """For `summarize`: scores and sizes with a row per repeat, the repeats' labels, and attrs."""
+    n_folds = None if n_folds is None else whole_number("n_folds", n_folds, 2)
+    attrs = getattr(given, "attrs", {})
+    if not isinstance(given, pd.DataFrame) or all(map(is_bare, given.axes)):
+        return *read_grid(given, n_folds, sizes), None, attrs
+    # Labels that read_scores has passed raise no question a second time.
+    told: Told = {role: role for role in CHOICES[:2] if "n_folds" in attrs and role in given}
+    try:
+        long, found = _interpret(frame_columns(given), told, n_folds or attrs.get("n_folds"))
+    except ValueError as error:
+        raise ValueError(
+            f"The table: {error}\nTo give options, use summarize(read_scores(table, ...)). If "
+            "every row is a repeat and every column a fold, use summarize(table.to_numpy())."
+        ) from None
+    if "size" in long and sizes is not None:
+        raise ValueError("The table has a size column already. Leave sizes out.")
+    grid = read_grid(long["score"], found["n_folds"], long.get("size", sizes))
+    return *grid, pd.unique(long["repeat"]), found | attrs
+
+
+def _interpret(
+    table: Table,
+    told: Told,
+    n_folds: int | None,
+    metric: str | None = None,
+    model: str | None = None,
+    separator: str = "",
+) -> tuple[dict[str, Array], dict[str, Any]]:
+    """From the columns of a file or a DataFrame to those of a long table, and its attrs."""
+    table, skipped = without_summary_rows(with_roles(table, told))
+    table, name, model = _one_analysis(table, told, n_folds, metric, model)
+    checks.check_folds(table["repeat"], table["fold"], n_folds)
+    checks.check_no_unused_size(table, told)
+    weighted, values = checks.is_weighted(table), to_scores(table["score"])
+    check_notation(table, separator)
+    long = {"repeat": table["repeat"].cells, "fold": table["fold"].cells}
+    long["score"], name = checks.natural_sign(values, name, metric, told)
+    if weighted:
+        long["size"] = checks.to_sizes(table["size"], table["repeat"])
+
+    used = [role for role in (*long, "metric", "aggregate") if role in table]
+    read = {role.title(): table[role].source for role in used} | {
+        "Model": model,
+        "Sign": "reversed: the losses were saved negated" * bool((long["score"] != values).any()),
+        "Not used": listing((table[n].source for n in table if n and n not in used), 20),
+        "Skipped rows": listing(skipped, 20),
+    }
+    attrs: dict[str, Any] = {} if is_unnamed(name) else {"metric": name}
+    attrs["read"] = {label: note for label, note in read.items() if note}
+    attrs["n_folds"] = len(values) // n_distinct(table["repeat"])
+    order = np.lexsort([table["fold"].ranks(), table["repeat"].ranks()])
+    return {role: cells[order] for role, cells in long.items()}, attrs
+
+
+def _one_analysis(
+    table: Table, told: Told, n_folds: int | None, metric: str | None, model: str | None
+) -> tuple[Table, str, str]:
+    """A row per fold for one metric of one model, and their names."""
+    table, side_by_side = unfold(table, told)
+    for role in (role for role in told if told[role] and role not in table):
+        listed = listing((column.source for column in table.values()), 20)
+        raise ValueError(f"there is no column {told[role]!r} to be the {role}. It has {listed}.")
+    labelled = bool({"repeat", "resample"} & {*table, *told})
+    label_folds(table, n_folds, told)
+    settings = take_settings(table, labelled)
+    check_left_over(table, side_by_side)
+    scores = ["score"] if told.get("score") else side_by_side or score_columns(table, metric)
+    or_repeats = "" if labelled else checks.ask_about_repeats(settings)
+    table, metric, model = choose(table, settings, scores, metric, model, or_repeats)
+    if not (labelled or n_folds) and (question := checks.ask_about_repeats(table)):
+        raise ValueError(f"{question}give {say('repeat', None)}.")
+    return table, metric, model

@@ -1,0 +1,1 @@
+"""Held-out predictions, a metric with its aggregation rule, and the baseline."""

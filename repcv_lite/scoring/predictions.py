@@ -1,0 +1,86 @@
+"""What is predicted, and what was predicted for it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, listing
+from ..splitting.labels import Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The observed ``y``. For a classifier, ``values`` are positions in ``classes``."""
+
+    values: Array
+    classes: Array | None = None
+
+    def decode(self, values: Array) -> Array:
+        """Turn class positions back into the user's labels."""
+        return values if self.classes is None else self.classes[values]
+
+    @cached_property
+    def distinct(self) -> Array:
+        """The classes. A regressor's y may be two classes that are coded as numbers."""
+        return np.unique(self.values) if self.classes is None else self.classes
+
+    @cached_property
+    def labels(self) -> Labels:
+        codes = self.distinct.searchsorted(self.values) if self.classes is None else self.values
+        return Labels(codes, tuple(map(str, self.distinct)))
+
+
+@dataclass(frozen=True, eq=False)
+class FoldFit:
+    """What is kept of one fit. The model itself is thrown away."""
+
+    values: Array
+    probabilities: Array | None = None  # individuals × classes
+    decisions: Array | None = None  # individuals × classes; any scale, higher is likelier
+    chosen: dict[str, Any] = field(default_factory=dict)
+    exact: bool = False
+
+
+@dataclass(eq=False)
+class Predictions:
+    """Held-out predictions, as repeats × individuals."""
+
+    values: Array
+    probabilities: Array | None = None
+    decisions: Array | None = None
+
+    @classmethod
+    def blank(cls, shape: tuple[int, ...], outcome: Outcome) -> "Predictions":
+        return cls(np.zeros(shape, outcome.values.dtype))
+
+    @classmethod
+    def perfect(cls, outcome: Outcome, n_repeats: int) -> "Predictions":
+        values = np.tile(outcome.values, (n_repeats, 1))
+        return cls(
+            values, None if outcome.classes is None else np.eye(len(outcome.classes))[values]
+        )
+
+    def store(self, repeat: int, rows: Array, fit: FoldFit) -> None:
+        self.values[repeat, rows] = fit.values
+        for name in ("probabilities", "decisions"):  # A model may give either, both or neither.
+            if (table := getattr(fit, name)) is not None:
+                if getattr(self, name) is None:
+                    setattr(self, name, np.full((*self.values.shape, table.shape[1]), np.nan))
+                getattr(self, name)[repeat, rows] = table
+
+    def first(self, n_repeats: int) -> "Predictions":
+        tables = self.probabilities, self.decisions
+        return Predictions(
+            self.values[:n_repeats],
+            *(None if each is None else each[:n_repeats] for each in tables),
+        )
+
+    def probability_of(self, label: Any, outcome: Outcome) -> Array:
+        if self.probabilities is None or np.isnan(self.probabilities).any():
+            raise ValueError("This model gives no probabilities. Use one with predict_proba.")
+        classes = outcome.distinct.tolist()
+        if label not in classes:
+            raise ValueError(f"{label!r} is not in y. Choose from {listing(map(repr, classes))}.")
+        return self.probabilities[:, :, classes.index(label)]

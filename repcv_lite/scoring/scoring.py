@@ -1,0 +1,181 @@
+"""A metric and an aggregation rule: what the formula is given, and why a score is undefined."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..display.wording import RULES
+from ..metrics import Metric, score_folds
+from ..partitions import Partitions
+from ..splitting.labels import Labels
+from ..splitting.sampler import signature
+from .predictions import Outcome, Predictions
+
+
+class UndefinedMetric(ValueError):
+    """A score that does not exist. After fitting, ``partial`` holds all the predictions."""
+
+    partial: Any = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    outcome: Outcome
+    metric: Metric
+    rule: str
+    positive: Any
+    within: Labels | None
+    units: str | None
+
+    @property
+    def label(self) -> str:
+        return self.metric.label + (
+            f" within {self.within.title or 'labels'}" if self.within else ""
+        )
+
+    @property
+    def case(self) -> int | None:
+        """Where among the classes is the one that is scored, if just one is."""
+        if self.metric.needs not in ("cases", "ranking"):
+            return None
+        if self.positive is not None:
+            return int(self.outcome.distinct.tolist().index(self.positive))
+        return 1 if len(self.outcome.distinct) == 2 else None
+
+    def measures_the_same(self, other: "Scoring") -> bool:
+        symmetric = self.metric.needs == "ranking" and len(self.outcome.distinct) == 2
+        within = [signature(each.within.codes) if each.within else None for each in (self, other)]
+        return (
+            self.metric == other.metric
+            and within[0] == within[1]
+            and (symmetric or self.case == other.case)
+        )
+
+    @property
+    def safe_metric(self) -> str:
+        """One that is always defined."""
+        return "mse" if self.outcome.classes is None else "accuracy"
+
+    def repeats(
+        self, predicted: Predictions, parts: Partitions
+    ) -> Iterator[tuple[Array, Array, list[Array]]]:
+        """For each repeat: y and the predictions as the formula takes them, and the folds' rows."""
+        y, values = self.arguments(predicted)
+        for repeat, folds in enumerate(parts.folds):
+            pair = y, values[repeat]
+            if self.within:
+                cells = self.within.codes * parts.n_folds + folds
+                pair = about_means(y, cells), about_means(values[repeat], cells)
+            yield *pair, parts.held_out(repeat)
+
+    def arguments(self, predicted: Predictions) -> tuple[Array, Array]:
+        """What the formula compares: y, and each repeat's predictions."""
+        needs, y, values = self.metric.needs, self.outcome.values, predicted.values
+        if needs in ("numbers", "labels"):
+            return y, values
+        if needs == "anything":
+            return self.outcome.decode(y), self.outcome.decode(values)
+        if needs == "cases":
+            return y == self.case, values == self.case
+        every_class = np.arange(len(self.outcome.distinct))
+        in_class = self.outcome.labels.codes[:, None] == every_class
+        if needs == "classes":
+            return in_class, values[:, :, None] == every_class
+
+        evidence = predicted.probabilities
+        if needs == "ranking" and self.outcome.classes is None:
+            evidence = np.stack([-values, values], axis=-1)
+        elif needs == "ranking" and predicted.decisions is not None:
+            # A search may have picked, in some folds, a model that has only probabilities.
+            evidence = evidence if np.isnan(predicted.decisions).any() else predicted.decisions
+        if evidence is None or np.isnan(evidence).any():
+            raise no_probabilities(self.metric)
+        columns = slice(None) if self.case is None else slice(self.case, self.case + 1)
+        return in_class[:, columns], evidence[:, :, columns]
+
+    def where_undefined(self, predicted: Predictions, parts: Partitions) -> str | None:
+        pooled, everyone = self.rule == "pooled", [np.arange(parts.n_individuals)]
+        scores = [
+            score_folds(self.metric.formula, y, values, everyone if pooled else held_out)
+            for y, values, held_out in self.repeats(predicted, parts)
+        ]
+        if not len(found := np.argwhere(~np.isfinite(scores)) + 1):
+            return None
+        where = f"repeat {found[0][0]}" + ("" if pooled else f", fold {found[0][1]}")
+        others = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
+        return f"{self.label} is undefined in {where}{others}"
+
+    @property
+    def lack(self) -> str:
+        """What about y leaves a fold with no score."""
+        lacks = {"numbers": "y does not vary", "cases": "there is no case"}
+        return lacks.get(self.metric.needs, "a class is absent")
+
+    def why_undefined(self, predicted: Predictions, parts: Partitions) -> UndefinedMetric:
+        cause = self.lack if self.metric.needs_variety else "it gave no finite number"
+        if self.metric.needs_variety and self.metric.needs == "numbers":
+            cause = "the predictions or the outcomes are constant"
+        return UndefinedMetric(
+            f"{self.where_undefined(predicted, parts)}: {cause}. It cannot be dropped or counted "
+            f"as zero. Use a metric that is always defined, such as {self.safe_metric}."
+        )
+
+    def varies_in_every_fold(self, parts: Partitions) -> bool:
+        """A quick proof that no value fills a fold, or that no fold lacks a class."""
+        if self.within:
+            return False
+        if self.metric.needs == "numbers":
+            commonest = np.unique(self.outcome.values, return_counts=True)[1].max()
+            return bool(commonest < parts.fold_sizes.min())
+        return bool(self.outcome.labels.counts_by_fold(parts.folds, parts.n_folds).all())
+
+    def check_folds(self, parts: Partitions) -> None:
+        """Raise now if even perfect predictions would have no score."""
+        if not self.metric.needs_variety or self.varies_in_every_fold(parts):
+            return
+        if where := self.where_undefined(Predictions.perfect(self.outcome, parts.n_repeats), parts):
+            remedy = "use fewer folds"
+            if self.metric.needs != "numbers" and not parts.strata:
+                remedy = "pass strata=y to partition(), or use fewer folds"
+            if self.metric.rule != "pooled":
+                remedy += (
+                    ". aggregate='pooled' is defined too, but biases a weak model's score down"
+                )
+            elif self.rule != "pooled":
+                remedy += " or aggregate='pooled'"
+            raise UndefinedMetric(
+                f"{where}, because {self.lack} there. Choose another metric, or {remedy}."
+            )
+
+    def details(self) -> list[str]:
+        needs = self.metric.needs
+        if self.within:
+            return ["each label's mean in the fold is taken from outcomes and predictions"]
+        if self.case is not None and (needs == "cases" or self.positive is not None):
+            return [f"the positive class is {self.outcome.distinct[self.case]}"]
+        if needs == "ranking" and self.case is None:
+            return ["the mean of each class against the rest"]
+        return []
+
+    def describe(self) -> dict[str, str]:
+        better = [f"{self.metric.better} is better"] if self.metric.better else []
+        metric = "; ".join([self.label, *better, *self.details()])
+        return {"Metric": metric, "Aggregation": RULES[self.rule]}
+
+
+def about_means(values: Array, cells: Array) -> Array:
+    """Subtract each cell's mean. Taking off one member first leaves a constant exactly 0."""
+    member = np.empty(cells.max() + 1)
+    member[cells] = values
+    shifted = values - member[cells]
+    return np.asarray(shifted - np.bincount(cells, shifted)[cells] / np.bincount(cells)[cells])
+
+
+def no_probabilities(metric: Metric) -> UndefinedMetric:
+    return UndefinedMetric(
+        f"{metric.label} needs class probabilities, and this model gives none. "
+        "Use a model with predict_proba, or metric='balanced_accuracy'."
+    )
