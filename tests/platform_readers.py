@@ -5,7 +5,6 @@ gems/plugins/qti_exporter. A file that either would refuse fails an assertion he
 """
 
 import base64
-import re
 import zipfile
 from dataclasses import dataclass, field
 from urllib.parse import unquote
@@ -50,12 +49,6 @@ class Item:
         """The numbers in the table, without the column that names the rows."""
         rows = parsed(self.html).iterfind("table/tbody/tr")
         return [[float(cell.text) for cell in row[1:]] for row in rows]
-
-    @property
-    def numbers(self):
-        """The numbers in the last paragraph."""
-        last = parsed(self.html).findall("p")[-1]
-        return [float(n) for n in re.findall(r"\d+(?:\.\d+)?", "".join(last.itertext()))]
 
 
 def sources(html):

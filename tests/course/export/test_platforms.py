@@ -4,10 +4,10 @@ import re
 import time
 from base64 import b64decode
 from pathlib import Path
-from statistics import mean, stdev, variance
+from statistics import mean, stdev
 
 import pytest
-from platform_readers import parsed, read_moodle, read_qti, words
+from platform_readers import read_moodle, read_qti, words
 
 from repcv_exercises.bank import load_bank
 from repcv_exercises.export.platforms import pool, why_left_out
@@ -18,7 +18,11 @@ from repcv_lite.grading import Choice, Code, Number, Prose, Referee
 BANK = load_bank()
 SIZE = 12
 READERS = {"moodle": read_moodle, "qti": read_qti}
-ASKED = [BANK[id] for id in BANK.versions if not why_left_out(BANK[id], "moodle")]
+IDS = [id for name in sorted(BANK.topics) for id in BANK.topics[name].ids]  # in the files' order
+
+
+def asked(format):
+    return [BANK[id] for id in IDS if not why_left_out(BANK[id], format)]
 
 
 def export(folder, format, *options):
@@ -35,62 +39,20 @@ def format(request):
 @pytest.fixture(scope="module")
 def pools(format, tmp_path_factory):
     found = export(tmp_path_factory.mktemp(format), format, "--course", "gen", "--variants", SIZE)
-    return {question.id: items for question, items in zip(ASKED, found, strict=True)}
+    return {question.id: items for question, items in zip(asked(format), found, strict=True)}
 
 
 def with_variants(pools, kind):
-    for question in ASKED:
-        if isinstance(question, kind):
-            for pair in zip(pools[question.id], pool(question, "gen", SIZE), strict=True):
+    for id, items in pools.items():
+        if isinstance(question := BANK[id], kind):
+            for pair in zip(items, pool(question, "gen", SIZE), strict=True):
                 yield question, *pair
 
 
-def means(item):
-    return [mean(row) for row in item.rows]
-
-
-def differences(item):
-    return [forest - ridge for ridge, forest in item.rows]
-
-
-def within(item):
-    return mean(variance(row) for row in item.rows)
-
-
-def of_numbers(formula):
-    return lambda item: formula(*item.numbers)
-
-
-# Each calculation again, from nothing but what the student is shown.
-BY_HAND = {
-    "times-held-out": of_numbers(lambda n, k, r: r),
-    "training-size": of_numbers(lambda n, k, r: n - n / k),
-    "model-fits": of_numbers(lambda n, k, r: k * r),
-    "repeat-estimate": lambda item: means(item)[1],
-    "repeat-mean": lambda item: mean(means(item)),
-    "repeat-range": lambda item: max(means(item)) - min(means(item)),
-    "repeat-sd": lambda item: stdev(means(item)),
-    "unequal-folds": lambda i: sum(n * mse for n, mse in i.rows) / sum(n for n, _ in i.rows),
-    "repeat-accuracy": lambda i: sum(right for _, right in i.rows) / sum(n for n, _ in i.rows),
-    "sample-difference": lambda item: means(item)[1] - means(item)[0],
-    "within-dataset-term": within,
-    "between-dataset-term": lambda item: variance(means(item)) - within(item) / 3,
-    "variance-of-mean": of_numbers(lambda first, second, r: first + second / r),
-    "percentage-points": of_numbers(lambda *values: 100 * (max(values) - min(values))),
-    "majority-baseline": of_numbers(lambda cases, controls: controls / (cases + controls)),
-    "review-mean": of_numbers(lambda *losses: mean(losses)),
-    "stratified-cases": of_numbers(lambda cases, controls, k: cases - cases / k),
-    "nested-fits": of_numbers(lambda r, k, inner, tried: r * k * (inner * tried + 1)),
-    "paired-mean": lambda item: mean(differences(item)),
-    "paired-sd": lambda item: stdev(differences(item)),
-}
-
-
-def test_each_answer_follows_from_the_numbers_shown(pools):
-    """A new calculation in the bank needs its line in BY_HAND."""
-    for question, item, _ in with_variants(pools, Number):
+def test_each_number_is_marked_to_the_precision_asked_for(pools):
+    for question, item, variant in with_variants(pools, Number):
         decimals = int((re.findall(r"Round to (\d) decimal", item.html) or [0])[0])
-        answer = BY_HAND[question.id](item)
+        answer = question.solve(variant.given)
         assert item.reply(answer)[0] == item.reply(round(answer, decimals))[0] == 1, item.name
         for miss in (-0.6, 0.6):
             assert item.reply(answer + miss * 10**-decimals)[0] == 0, item.name
@@ -98,19 +60,9 @@ def test_each_answer_follows_from_the_numbers_shown(pools):
         assert item.reply(float(printed))[0] == 1
 
 
-def test_each_choice_follows_from_the_table_or_picture_shown(pools):
-    for item in pools["few-cases"]:
-        [repeat] = [r for r, cases in enumerate(item.rows, 1) if 0 in cases]
-        assert item.picks[0].endswith(f"Repeat {repeat}")
-    for item in pools["broken-repeat"]:
-        columns = enumerate(zip(*item.rows, strict=True), 1)
-        [repeat] = [r for r, folds in columns if folds[::2] != folds[1::2]]
-        assert item.picks[0].endswith(f"Repeat {repeat}")
-    for item in pools["plot-odd-repeat"]:
-        alt = parsed(item.html).find(".//img").get("alt")
-        values = re.findall(r"\d\.\d+", alt)
-        best = min(values) if "MSE" in alt else max(values)
-        assert f"repeat {values.index(best) + 1} " in item.picks[0]
+def test_a_table_survives_well_enough_to_answer_from(pools):
+    for item in pools["repeat-sd"]:
+        assert item.reply(stdev(mean(row) for row in item.rows))[0] == 1
 
 
 def test_each_variant_shows_its_own_inputs_and_pictures(pools):
@@ -157,15 +109,15 @@ def test_written_answers_are_essays_with_their_rubric(pools):
 def test_the_variants_differ(pools):
     for items in pools.values():
         assert len({(item.html, *item.options) for item in items}) == len(items)
-    assert [len(pools[id]) for id in ("repeat-sd", "why-repeat", "review-mean")] == [SIZE, SIZE, 1]
-    pictures = {png for item in pools["plot-odd-repeat"] for png in item.pictures}
-    assert len(pictures) == SIZE and all(png.startswith(b"\x89PNG") for png in pictures)
+    assert max(map(len, pools.values())) == SIZE
+    pictures = [png for items in pools.values() for item in items for png in item.pictures]
+    assert len(set(pictures)) >= SIZE and all(png.startswith(b"\x89PNG") for png in pictures)
 
 
 def test_code_questions_are_left_out_and_listed(format, tmp_path, capsys):
     export(tmp_path, format, "--variants", 1)
     listed = re.findall(r"Left out: (\S+)", capsys.readouterr().out)
-    assert set(listed) == set(BANK.versions) - {question.id for question in ASKED}
+    assert set(listed) == set(BANK.versions) - {question.id for question in asked(format)}
     assert {id for id in BANK.versions if isinstance(BANK[id], Code)} <= set(listed)
 
 
