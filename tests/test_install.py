@@ -10,6 +10,8 @@ import zipfile
 import pytest
 from support import DATA, ROOT
 
+from repcv_exercises.bank import load_bank
+
 pytestmark = pytest.mark.slow
 
 
@@ -32,7 +34,7 @@ def use_everything(target, folder):
 
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     example = re.search(r"(?s)```python\n(.*?)```", readme)[1]
-    assert "not uncertainty about a new population" in run(python, "-c", example, cwd=folder)
+    assert "same population" in run(python, "-c", example, cwd=folder)
     explorer = (
         "import repcv_lite as r; e = r.explorers.repeats(); e.widget(); print(e.scene().sentence)"
     )
@@ -41,7 +43,8 @@ def use_everything(target, folder):
     scores = DATA / "score-tables/caret_resample.csv"
     assert "0.847" in run(command, "summarize", scores, "--metric", "RMSE", cwd=folder)
     assert "Left out: the capstone" in run(command, "exercises", "homework", cwd=folder)
-    assert len(notebooks(folder / "homework")) == 9
+    without_data = {f"{t.name}.ipynb" for t in load_bank().topics.values() if not t.needs_data}
+    assert set(notebooks(folder / "homework")) == without_data
     assert notebooks(folder / "homework").items() <= notebooks(ROOT / "exercises").items()
     (folder / "in").mkdir()
     shutil.copy(DATA / "submissions/format-1.json", folder / "in/student.ipynb")

@@ -42,10 +42,9 @@ def execute(notebook):
     return NotebookClient(notebook, timeout=120).execute()
 
 
-def test_the_committed_notebooks_match_the_bank():
-    """If not: delete exercises/*.ipynb, and run `repcv-lite exercises exercises`."""
+def test_the_command_writes_the_kits_own_notebooks():
     assert main(["exercises", "fresh"]) == 0
-    assert contents("fresh") == contents(ROOT / "exercises")
+    assert contents("fresh") == contents(ROOT / "exercises"), "run make questions"
 
 
 @pytest.mark.parametrize("format", ["notebook", "nbgrader", "otter"])
@@ -165,7 +164,8 @@ def filled_in(released, student):
     return notebook
 
 
-EXPECTED = {"right": 5, "wrong": 1, "blank": 0}
+POINTS = sum(BANK[id].scored for id in BANK.topics["06-designs"].ids)
+EXPECTED = {"right": POINTS, "wrong": 1, "blank": 0}
 
 
 @pytest.mark.slow
@@ -185,7 +185,7 @@ def test_nbgrader():
         scores = {
             row["student_id"]: (row["score"], row["max_score"]) for row in csv.DictReader(file)
         }
-    assert scores == {student: (f"{score}.0", "5.0") for student, score in EXPECTED.items()}
+    assert scores == {id: (f"{score}.0", f"{POINTS}.0") for id, score in EXPECTED.items()}
 
 
 @pytest.mark.slow
@@ -199,4 +199,4 @@ def test_otter():
         run("otter", "run", "-a", str(autograder), "06-designs.ipynb")
         tests = json.loads(Path("results.json").read_text(encoding="utf-8"))["tests"]
         assert sum(test.get("score", 0) for test in tests) == score
-        assert sum(test.get("max_score", 0) for test in tests) == 5
+        assert sum(test.get("max_score", 0) for test in tests) == POINTS

@@ -21,8 +21,23 @@ from repcv_exercises.records.formats import MEDIA_TYPE
 from repcv_lite import Workbook
 from repcv_lite.cli import main
 
-REVIEW = load_bank().topics["05-review"].ids  # four scored questions and two in prose
-DESIGNS = load_bank().topics["06-designs"].ids  # five scored questions
+# Two assignments of our own, so that a question that joins a topic changes no count here.
+REVIEW = [
+    "review-mean",
+    "review-range",
+    "review-participants",
+    "review-mixed-designs",
+    "review-new-samples",
+    "review-seeds",
+]
+DESIGNS = [
+    "choose-design",
+    "broken-repeat",
+    "stratified-cases",
+    "leave-one-site-out",
+    "family-splitter",
+    "groups-and-strata",
+]
 SAVED = DATA / "submissions"
 ROSTERS = SAVED.with_name("rosters")
 pytestmark = pytest.mark.usefixtures("inbox")
@@ -74,6 +89,11 @@ def problems():
     for row in rows("grades-problems.csv"):
         found[row["file"]] = found.get(row["file"], "") + row["problem"]
     return found
+
+
+def points_of(topic):
+    bank = load_bank()
+    return sum(bank[id].scored for id in bank.topics[topic].ids)
 
 
 def outcome(row):
@@ -156,7 +176,7 @@ def test_a_red_cell_does_not_hold_up_the_mark():
 def test_a_notebook_that_lost_its_metadata_is_graded_on_its_whole_topic():
     save("a.ipynb", {"cells": notebook("ann")["cells"][:2]})
     row = grade()["ann"]
-    assert (row["score"], row["out_of"], row["percent"]) == ("2", "4", "50.0")
+    assert (row["score"], row["out_of"]) == ("2", str(points_of("05-review")))
     assert "lost its list of questions" in problems()["a.ipynb"]
 
     # A classmate's notebook says more than the topics do.
@@ -230,7 +250,8 @@ def test_several_topics_make_one_row():
     assert outcome(grades["ann"]) == ("graded", "9", "100.0")
     assert outcome(grades["bo"]) == ("incomplete", "4", "")
     assert grades["bo"]["broken-repeat"] == ""
-    assert outcome(grade("--topics", "review")["bo"]) == ("graded", "4", "100.0")
+    row = grade("--topics", "review")["ann"]
+    assert (row["score"], row["out_of"]) == ("4", str(points_of("05-review")))
 
 
 def edited(student, /, **fields):
@@ -506,7 +527,8 @@ def test_a_question_can_join_a_built_in_topic():
     Path("mine.py").write_text(
         documented_bank().replace("09-breeding", "05-review"), encoding="utf-8"
     )
-    assert load_bank("mine.py").topics["05-review"].ids == [*REVIEW, "accuracy-from-ability"]
+    built_in = load_bank().topics["05-review"].ids
+    assert load_bank("mine.py").topics["05-review"].ids == [*built_in, "accuracy-from-ability"]
 
 
 @pytest.mark.parametrize(

@@ -8,15 +8,25 @@ from pathlib import Path
 import pytest
 from explorer_hosts import lab_server
 from playwright.sync_api import expect
-from support import ROOT
 
 from repcv_exercises.bank import load_bank
+from repcv_exercises.export.notebooks import student_notebook
 from repcv_exercises.student.journal import FILE_NAME
 from repcv_lite import Workbook
 from repcv_lite.cli import main
+from repcv_lite.grading import Topic
 
 NAME = "02-summaries.ipynb"
-IDS = load_bank().topics["02-summaries"].ids
+IDS = [
+    "repeat-estimate",
+    "repeat-mean",
+    "repeat-range",
+    "repeat-sd",
+    "unequal-folds",
+    "repeat-accuracy",
+    "write-aggregation",
+    "range-grows",
+]
 IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 RUN = """async ([words, source]) => {
   const notebook = jupyterapp.shell.currentWidget.content;
@@ -55,14 +65,14 @@ class Student:
 
     def hand_in(self, score):
         """Check the total on the screen, then grade a copy of the notebook on its own."""
-        total = self.page.get_by_text(re.compile(r"\d of 8 scored"))
-        expect(total).to_have_text(f"{score} of 8 scored questions are correct.")
+        total = self.page.get_by_text(re.compile(r"\d of \d+ scored"))
+        expect(total).to_have_text(f"{score} of {len(IDS)} scored questions are correct.")
         self.page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
         shutil.copy(NAME, "in")
         assert main(["grade", "in"]) == 0
         with open("grades.csv", encoding="utf-8-sig") as file:
             [row] = csv.DictReader(file)
-        assert (row["status"], row["score"], row["out_of"]) == ("graded", str(score), "8")
+        assert (row["status"], row["score"], row["out_of"]) == ("graded", str(score), str(len(IDS)))
         return row
 
 
@@ -70,7 +80,9 @@ class Student:
 def student(browser, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("in").mkdir()
-    shutil.copy(ROOT / "exercises" / NAME, tmp_path)
+    bank = load_bank()
+    topic = Topic(name="mine", questions=[bank[id] for id in IDS])
+    Path(NAME).write_text(student_notebook(topic, "self-study", True, bank), encoding="utf-8")
     with lab_server(tmp_path) as address, browser.new_page() as page:
         page.set_default_timeout(60_000)
         page.goto(address.replace("explorers.ipynb", NAME))

@@ -228,7 +228,7 @@ def test_other_graders_judge_only_the_cell(restarted):
 
 def test_a_released_notebook_shows_its_mark_without_the_file(restarted):
     workbook = restarted("s1001", notebook=ROOT / "tests/data/submissions/format-1.json")
-    assert "4 of 8 scored" in workbook.progress(load_bank().topics["02-summaries"].ids)
+    assert "**4 of " in workbook.progress(load_bank().topics["02-summaries"].ids)
 
 
 def test_a_folder_that_cannot_be_written_to_is_mentioned(restarted, tmp_path):
@@ -258,7 +258,7 @@ def test_checking_loads_no_heavy_library():
     script = (
         "import repcv_lite\n"
         "workbook = repcv_lite.Workbook('s1')\n"
-        "ids = [id for id in workbook if not id.startswith('mice-')]\n"
+        "ids = [id for id in workbook if not workbook._bank[id].needs_data]\n"
         "for id in ids: workbook[id].check(1).output(), workbook[id].solution()"
     )
     assert loaded_by(script, HEAVY) == []
