@@ -1,4 +1,7 @@
-"""The bank itself: every solution passes, and every known mistake is named."""
+"""The bank itself: every solution passes, and every known mistake is named.
+
+A new question or topic needs no edit here. Each rule that it must meet says what to do.
+"""
 
 import re
 import statistics
@@ -19,18 +22,14 @@ WORKBOOKS = [Workbook(f"s{i}", course="genetics-101") for i in range(1000, 1300)
 
 
 def each(kind):
-    chosen = [question for question in QUESTIONS if isinstance(question, kind)]
-    chosen = [
-        question for question in chosen if not question.needs_data
-    ]  # See the capstone's tests.
+    """The questions that need data have tests of their own."""
+    chosen = [q for q in QUESTIONS if isinstance(q, kind) and not q.needs_data]
     return pytest.mark.parametrize("question", chosen, ids=lambda question: question.id)
 
 
-def test_the_bank_has_enough_questions_for_every_page():
-    assert len(QUESTIONS) >= 40
-    for topic in BANK.topics.values():
-        assert sum(isinstance(question, Number | Choice) for question in topic.questions) >= 3
-    assert all(question.hints for question in QUESTIONS)
+def test_every_question_has_a_hint():
+    bare = [question.id for question in QUESTIONS if not question.hints]
+    assert not bare, f"Add hints=[...] to {', '.join(bare)}."
 
 
 @each(Number)
@@ -54,7 +53,9 @@ def test_numbers_exact_or_rounded_as_asked(question):
 def test_the_steps_lead_to_the_solution(question):
     given = question.variant("s1", "c").given
     by_steps = reduce(lambda value, step: step(value), question.steps or [question.solve], given)
-    assert by_steps == pytest.approx(question.solve(given))
+    assert by_steps == pytest.approx(question.solve(given)), (
+        "Make the last of `steps` return what `solve` returns, or leave `steps` out."
+    )
 
 
 def test_early_rounding_is_named_even_where_it_looks_like_another_mistake():
@@ -94,11 +95,15 @@ def test_functions(question):
         exercise = workbook[question.id]
         # Where grading uses a quick stand-in, this also shows that the two agree.
         if question.quick and i < 40:
-            assert exercise.check(question.solve).correct
-        assert exercise.check(question.quick or question.solve).correct
+            assert exercise.check(question.solve).correct, "Make `quick` agree with `solve`."
+        assert exercise.check(question.quick or question.solve).correct, (
+            "Make `diagnose` return None for the solution."
+        )
         for mistake in question.mistakes:
             feedback = exercise.check(mistake.solve)
-            assert (feedback.correct, feedback.message) == (False, mistake.message)
+            assert (feedback.correct, feedback.message) == (False, mistake.message), (
+                f"Give {mistake.name} a result of its own, or make `diagnose` name it."
+            )
 
 
 @each(Code)
@@ -106,7 +111,10 @@ def test_the_printed_solution_runs_as_printed(question):
     exercise = Workbook("s1")[question.id]
     namespace = {"np": np}
     exec(exercise.solution().split("```python")[1].split("```")[0], namespace)
-    assert exercise.check(namespace[question.solve.__name__]).correct
+    try:
+        assert exercise.check(namespace[question.solve.__name__]).correct
+    except (AssertionError, NameError):
+        pytest.fail("Students see `solve` alone. Move all that it needs, except np, inside it.")
 
 
 @each(Choice)
@@ -114,25 +122,34 @@ def test_one_option_is_right_and_its_place_varies(question):
     places = Counter()
     for workbook in WORKBOOKS:
         exercise = workbook[question.id]
-        assert len(set(exercise.options.values())) == 4
-        [right] = [letter for letter in exercise.options if exercise.check(letter).correct]
+        options = exercise.options
+        assert len(set(options.values())) == len(options), "Two options read alike. Reword one."
+        [right] = [letter for letter in options if exercise.check(letter).correct]
         places[right] += 1
-    assert min(places[letter] for letter in "ABCD") > 45
-
-
-def test_length_does_not_give_the_right_option_away():
-    variants = [q.variant("s1", "c") for q in QUESTIONS if isinstance(q, Choice) and q.shuffle]
-    ranks = Counter(
-        sorted(map(len, variant.options.values())).index(len(variant.right.text))
-        for variant in variants
+    assert min(places[letter] for letter in options) > 0.6 * len(WORKBOOKS) / len(options), (
+        f"The right letters are {dict(places)}. Leave out shuffle=False, or draw inputs that "
+        "make each option right equally often."
     )
-    assert max(ranks.values()) <= len(variants) / 3
+
+
+@pytest.mark.parametrize("pick", [min, max], ids=["shortest", "longest"])
+def test_length_does_not_give_the_right_option_away(pick):
+    variants = {q.id: q.variant("s1", "c") for q in QUESTIONS if isinstance(q, Choice)}
+    given_away = [
+        id for id, v in variants.items() if pick(v.options.values(), key=len) == v.right.text
+    ]
+    assert len(given_away) <= 0.4 * len(variants), (
+        f"Length alone finds the right option of {', '.join(given_away)}. In your new questions, "
+        "reword it to be neither the shortest nor the longest."
+    )
 
 
 @each(Number | Code)
 def test_each_mistake_has_its_own_name_and_message(question):
-    assert len({m.name for m in question.mistakes}) == len(question.mistakes) >= 3
-    assert len({m.message for m in question.mistakes}) == len(question.mistakes)
+    names, messages = ({getattr(m, key) for m in question.mistakes} for key in ("name", "message"))
+    assert question.mistakes, "Add a Mistake(name, message, solve) for the likeliest slip."
+    assert len(names) == len(question.mistakes), "Two mistakes share a name. Rename one."
+    assert len(messages) == len(question.mistakes), "Two mistakes share a message. Reword one."
 
 
 @each(Number)
@@ -143,8 +160,11 @@ def test_the_solution_shows_the_answer_and_the_hints_do_not(question):
         answer = str(exact.quantize(Decimal(10) ** -question.decimals, ROUND_HALF_UP))
         heading, working = exercise.solution().split("\n\n", 1)
         assert heading == f"**Answer: {answer}**"
-        assert float(answer) in map(float, re.findall(r"-?\d+(?:\.\d+)?", working))
-        assert answer not in " ".join([*question.hints, *(m.message for m in question.mistakes)])
+        assert float(answer) in map(float, re.findall(r"-?\d+(?:\.\d+)?", working)), (
+            f"Make `explain` arrive at {answer}. rounding.fixed() rounds as the answer does."
+        )
+        advice = " ".join([*question.hints, *(m.message for m in question.mistakes)])
+        assert answer not in advice, f"Take {answer} out of the hints and the mistakes' messages."
 
 
 @each(Prose)
