@@ -4,7 +4,10 @@ addEventListener("DOMContentLoaded", () => {
   if (!start) return;
   const slides = [...start.parentElement.querySelectorAll(":scope > section")];
   const [present, resume] = start.querySelectorAll(":scope > button");
-  const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1, Escape: 0 };
+  const STEPS = {
+    ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, Enter: 1, End: Infinity,
+    ArrowLeft: -1, ArrowUp: -1, PageUp: -1, Backspace: -1, Home: -Infinity, Escape: 0,
+  };
   let current = Number(localStorage.getItem("repcv-slide"));
   let presenting = false;
 
@@ -16,6 +19,8 @@ addEventListener("DOMContentLoaded", () => {
     document.body.classList.toggle("presenting", presenting);
     resume.hidden = current === 0;
     resume.textContent = `Resume at slide ${current + 1}`;
+    // Otherwise the focus stays on the button that was last clicked, and Enter presses it again.
+    if (presenting) slides[current].focus({ preventScroll: true });
   }
 
   function press(key) {
@@ -23,6 +28,7 @@ addEventListener("DOMContentLoaded", () => {
     if (!presenting) (resume.hidden ? present : resume).focus();
   }
 
+  for (const slide of slides) slide.tabIndex = -1;
   show(current, false);
   present.addEventListener("click", () => show(0, true));
   resume.addEventListener("click", () => show(current, true));
@@ -31,7 +37,8 @@ addEventListener("DOMContentLoaded", () => {
   }
   // Capturing comes before the theme, which turns the page on an arrow key.
   addEventListener("keydown", (event) => {
-    if (!presenting || !(event.key in STEPS)) return;
+    if (!presenting || !(event.key in STEPS) || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target.closest(".slides-controls") && ["Enter", " "].includes(event.key)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     press(event.key);
