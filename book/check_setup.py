@@ -3,11 +3,13 @@
 It uses only the standard library at first, so that it can say what else is missing.
 """
 
+import runpy
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-BOOK = Path(__file__).resolve().parent
+KIT = Path(__file__).resolve().parents[1]
+MY_WORK = KIT / "my-work"
 PACKAGES = ["repcv_lite", "sklearn", "pandas", "matplotlib", "ipywidgets", "jupyterlab"]
 INSTALL = (
     "In the kit's folder, run 'make book' while you are online (on Windows, see the README). "
@@ -27,10 +29,19 @@ def package_problem() -> str:
 
 
 def file_problem() -> str:
-    needed = ["workshop.ipynb", "book_data.py"]
-    needed += [f"data/{a}_{b}.csv.gz" for a in ("wheat", "mice") for b in ("markers", "pheno")]
-    missing = [name for name in needed if not (BOOK / name).is_file()]
-    return f"The book folder lacks {', '.join(missing)}. Copy the kit again." if missing else ""
+    needed = ["book/workshop.ipynb", "book/book_data.py", "scripts/my_work.py"]
+    needed += [f"book/data/{a}_{b}.csv.gz" for a in ("wheat", "mice") for b in ("markers", "pheno")]
+    missing = [name for name in needed if not (KIT / name).is_file()]
+    return f"The kit lacks {', '.join(missing)}. Copy the kit again." if missing else ""
+
+
+def copy_problem() -> str:
+    """Make the copies that `make lab` opens, so that the trial runs where the workshop will."""
+    try:
+        runpy.run_path(str(KIT / "scripts/my_work.py"))["copy_missing"](MY_WORK)
+    except OSError as error:
+        return f"The notebooks could not be copied: {error}. Move the kit to a folder of your own."
+    return ""
 
 
 def notebook_problem() -> str:
@@ -43,10 +54,14 @@ def notebook_problem() -> str:
         import nbformat
         from nbclient import execute
 
-        execute(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), cwd=str(BOOK))
+        trial = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+        execute(trial, cwd=str(MY_WORK))
     except Exception as error:
         cause = getattr(error, "evalue", error)
-        return f"A trial notebook failed: {cause}. Delete the .venv folder. {INSTALL}"
+        return (
+            f"A trial notebook failed: {cause}. Rename the my-work folder, which holds your "
+            f"answers, and check again. If it still fails, delete the .venv folder. {INSTALL}"
+        )
     return ""
 
 
@@ -54,6 +69,7 @@ CHECKS = {
     "Python is new enough": python_problem,
     "The packages are installed": package_problem,
     "The notebook and the data are here": file_problem,
+    "Your copies are in my-work": copy_problem,
     "A notebook can run an analysis": notebook_problem,
 }
 
@@ -64,7 +80,7 @@ def main() -> int:
             print(f"NOT READY. {problem}")
             return 1
         print(f"OK: {name}.")
-    print("You are ready. Start with 'make lab', and open workshop.ipynb.")
+    print("You are ready. Start with 'make lab', and open workshop.ipynb in my-work.")
     return 0
 
 
