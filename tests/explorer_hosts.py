@@ -16,6 +16,12 @@ LAB_SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # Draw cells that are out of view.
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
+# Colab's own versions. Then what they need besides, and what lets JupyterLab draw them.
+COLAB = [
+    *("ipywidgets==7.7.1", "ipykernel==6.17.1", "ipython==7.34.0", "jupyter_client==7.4.9"),
+    *("traitlets==5.7.1", "ipython_genutils", "backcall", "pickleshare", "decorator"),
+    *("entrypoints", "nest_asyncio", "jupyterlab_widgets>=1.1.11,<2"),
+]
 
 
 def page_size(html):
@@ -39,6 +45,22 @@ def write_page(folder, parts):
     return path
 
 
+def install_colab_kernel(folder):
+    """Make a JupyterLab in this folder run its notebooks on Colab's versions."""
+    packages, data = folder / "colab", folder / "jupyter_data_dir"
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, "--target", packages, *COLAB], check=True)
+    shutil.copytree(packages / "share/jupyter/labextensions", data / "labextensions")
+    kernel = {
+        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        "env": {"PYTHONPATH": str(packages)},
+        "display_name": "Colab's versions",
+        "language": "python",
+    }
+    (data / "kernels/python3").mkdir(parents=True)
+    (data / "kernels/python3/kernel.json").write_text(json.dumps(kernel), encoding="utf-8")
+
+
 @contextmanager
 def lab_server(folder):
     """A JupyterLab of our own, on a copy of the explorers' notebook. Yields its address."""
@@ -56,6 +78,7 @@ def lab_server(folder):
         **os.environ,
         **{name: str(folder / name.lower()) for name in homes},
         "JUPYTERLAB_SETTINGS_DIR": str(folder / "settings"),
+        "JUPYTER_PREFER_ENV_PATH": "0",  # A kernel in this folder comes first.
         "JUPYTER_TOKEN": token,
     }
     command = [
@@ -90,7 +113,7 @@ def running_notebook(browser, folder):
         session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
         page.wait_for_function(f"{session}?.kernel?.status === 'idle'")
         page.evaluate("() => jupyterapp.commands.execute('notebook:run-all-cells')")
-        page.locator(".rcv-explorer .rcv-sentence p").nth(len(NAMES)).wait_for()
+        page.locator(".rcv-explorer .rcv-sentence p").nth(len(NAMES)).wait_for(timeout=300_000)
         yield page
         page.close()
 

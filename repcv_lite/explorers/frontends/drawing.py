@@ -107,6 +107,7 @@ def _frame(canvas: Figure, panel: Panel, position: int, n_panels: int) -> Axes:
             loc="upper left",
             bbox_to_anchor=(-(LEFT - 6) / width, -46 / height),
             ncols=2,
+            fontsize=TEXT["fontsize"],  # The spacing follows it.
             frameon=False,
             borderaxespad=0,
             columnspacing=1,

@@ -1,11 +1,11 @@
-"""The explorers' notebook, run and driven in a real JupyterLab."""
+"""The explorers' notebook, run and driven in a real JupyterLab, also on Colab's versions."""
 
 import itertools
 
 import numpy as np
 import pytest
 from explorer_cases import CASES, NAMES, assert_quotes, explorer
-from explorer_hosts import lab_explorer, running_notebook
+from explorer_hosts import install_colab_kernel, lab_explorer, running_notebook
 from playwright.sync_api import expect
 from sklearn.dummy import DummyRegressor
 
@@ -23,21 +23,52 @@ TITLES = {
     "leakage": "Leakage",
     "algorithm_seed": "Algorithm seed",
 }
-# Keeps every sentence that the explorer goes on to show, and whether it was ever busy.
+NOTEBOOK = "jupyterapp.shell.currentWidget"
+KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
+# Keeps every sentence that the explorer goes on to show.
 RECORD = """(box) => {
   const sentence = box.querySelector(".rcv-sentence");
   window.said = [];
   new MutationObserver(() => said.push(sentence.querySelector("p").textContent))
     .observe(sentence, { childList: true, subtree: true });
-  new MutationObserver(() => (window.wasBusy ||= box.classList.contains("rcv-busy")))
-    .observe(box, { attributes: true });
 }"""
+VERSIONS = """import ipykernel, ipywidgets, pathlib
+pathlib.Path("versions").write_text(f"{ipywidgets.__version__} {ipykernel.__version__}")"""
+WAIT = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.1)"
+PATIENT = {"timeout": 60_000}
+
+
+@pytest.fixture(scope="module", params=["8.", "7.7.1 6.17.1"], ids=["installed", "colab"])
+def versions(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    with running_notebook(browser, tmp_path_factory.mktemp("lab")) as page:
+def folder(tmp_path_factory, versions):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def lab(browser, folder, versions):
+    if versions != "8.":
+        install_colab_kernel(folder)
+    with running_notebook(browser, folder) as page:
+        page.evaluate(f"code => {KERNEL}.requestExecute({{ code }}).done.then(() => 0)", VERSIONS)
+        assert (folder / "versions").read_text(encoding="utf-8").startswith(versions)
         yield page
+
+
+def expect_drawn(box, sentence=None):
+    """The plots are in full view, and nothing says that they are behind the controls."""
+    if sentence:
+        expect(box.get_by_role("status")).to_have_text(sentence, **PATIENT)
+    expect(box.get_by_role("img").first).to_have_css("opacity", "1", **PATIENT)
+    expect(box.get_by_text("Not drawn yet")).to_be_hidden()
+
+
+def expect_behind(box):
+    expect(box.get_by_text("Not drawn yet")).to_be_visible(**PATIENT)
+    expect(box.get_by_role("img").first).to_have_css("opacity", "0.15", **PATIENT)
 
 
 def choose(box, values):
@@ -71,45 +102,44 @@ def test_it_shows_the_librarys_numbers(lab, name):
     before = box.get_by_role("img").first.screenshot()
     choose(box, CASES[name].values)
     wait_until_it_quotes(box, CASES[name].expected()[0])
+    expect_drawn(box)
     assert box.get_by_role("img").first.screenshot() != before
 
 
 def test_an_impossible_combination_explains_itself(lab):
     box = lab_explorer(lab, TITLES["partitions"])
     choose(box, {"design": "both", "n_folds": 8, "repeat": 1})
-    expect(box.get_by_role("status")).to_contain_text("cannot fill 8 folds", timeout=60_000)
+    expect(box.get_by_role("status")).to_contain_text("cannot fill 8 folds", **PATIENT)
 
 
-def test_slow_work_shows_that_it_is_busy_and_skips_stale_frames(lab):
+def test_while_python_is_busy_the_plots_fade_and_stale_frames_are_skipped(lab, folder):
     box = lab_explorer(lab, TITLES["new_samples"])
-    choose(box, {"n": 60, "n_datasets": 20, "n_repeats": 7})
-    first, last = (explorer("new_samples").scene(n=n, n_repeats=7).sentence for n in (60, 400))
-    expect(box.get_by_role("status")).to_have_text(first, timeout=60_000, use_inner_text=True)
-    box.evaluate(RECORD)
-    # All 17 steps arrive at once, as in a fast drag.
-    box.get_by_role("slider", name="Individuals, n").evaluate(
-        """handle => { for (let step = 0; step < 17; step++)
-          handle.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" })); }"""
+    choose(box, {"n": 60, "n_datasets": 5, "n_repeats": 7})
+    first, last = (
+        explorer("new_samples").scene(n=n, n_datasets=5, n_repeats=7).sentence for n in (60, 200)
     )
-    expect(box.get_by_role("status")).to_have_text(last, timeout=60_000, use_inner_text=True)
-    expect(box.get_by_text("Computing…")).to_be_hidden(timeout=60_000)
-    assert lab.evaluate("wasBusy")
+    expect_drawn(box, first)
+    box.evaluate(RECORD)
+    lab.evaluate(f"code => void {KERNEL}.requestExecute({{ code }})", WAIT)
+    choose(box, {"n": 200, "n_datasets": 5, "n_repeats": 7})
+    expect_behind(box)
+    expect(box.get_by_role("status")).to_have_text(first)
+    (folder / "go").touch()
+    expect_drawn(box, last)
     assert len(lab.evaluate("said")) <= 2  # the first step and the last
 
 
-def test_a_typed_number_moves_the_plot_to_the_nearest_setting(lab):
-    box = lab_explorer(lab, TITLES["new_samples"])
-    choose(box, {"n": 100, "n_datasets": 20, "n_repeats": 7})
-    number = box.locator(".widget-readout").first
-    for typed, n in [("60", 60), ("83", 80), ("77", 80)]:
-        number.fill(typed)
-        number.press("Enter")
-        expect(number).to_have_text(str(n), timeout=60_000)
-        said = explorer("new_samples").scene(n=n, n_repeats=7).sentence
-        expect(box.get_by_role("status")).to_have_text(said, timeout=60_000, use_inner_text=True)
-    # Sliders with uneven steps cannot take typing, so they must not seem to.
-    features = lab_explorer(lab, TITLES["leakage"]).locator(".widget-readout").first
-    expect(features).to_have_attribute("contenteditable", "false")
+@pytest.mark.parametrize("target", [".widget-readout", "[role=slider]", "img"])
+def test_typing_at_an_explorer_changes_no_number_and_commands_nothing(lab, target):
+    box = lab_explorer(lab, TITLES["leakage"])
+    numbers = box.locator(".widget-readout")
+    cells = f"{NOTEBOOK}.content.widgets.map(cell => cell.model.sharedModel.source)"
+    before = numbers.all_inner_texts(), lab.evaluate(cells)
+    box.locator(target).first.click()
+    lab.keyboard.type("500\n400 dd")
+    assert (numbers.all_inner_texts(), lab.evaluate(cells)) == before
+    expect(lab.get_by_role("dialog")).to_have_count(0)
+    expect_drawn(box)
 
 
 def test_an_interrupt_gives_no_advice_that_cannot_be_followed():
@@ -129,9 +159,10 @@ def test_an_interrupt_gives_no_advice_that_cannot_be_followed():
         return explorer("paired").scene()
 
     box = widget("Title", "Note", explorer("paired").controls, scene)
-    _, controls, _, sentence, _ = box.children
+    _, controls, plots, sentence, _ = box.children
     controls.children[0].value = "different"
-    assert "Interrupted at repeat 2, fold 3. The plots show" in sentence.value
+    assert "Interrupted at repeat 2, fold 3. Move a control" in sentence.value
+    assert plots.layout.visibility == "hidden"
     assert "partial" not in sentence.value
 
 
@@ -139,16 +170,27 @@ def test_the_worked_example_can_be_edited_and_reset(lab):
     box = lab_explorer(lab, "The first worked example")
     cell = box.get_by_label("Repeat 2, fold 1")
     cell.fill("1.6")
+    expect_behind(box)  # It is typed, but not entered.
     cell.press("Enter")
     summary = rcv.summarize(estimates=[0.88, 1.02, 0.87])
     wait_until_it_quotes(box, [summary.mean, summary.range, summary.sd])
     cell.fill("-1")
     cell.press("Enter")
-    expect(box.get_by_role("status")).to_contain_text("repeat 2, fold 1", timeout=60_000)
+    expect(box.get_by_role("status")).to_contain_text("repeat 2, fold 1", **PATIENT)
+    expect(box.locator("img").first).to_be_hidden()
     box.get_by_role("button", name="Reset the table").click()
     wait_until_it_quotes(box, [0.890, 0.870, 0.920, 0.050, 0.0265])
+    expect_drawn(box)
 
 
 def test_no_cell_fails_or_warns(lab):
-    expect(lab.locator(".jp-CodeCell").last.locator("img")).to_be_visible(timeout=60_000)
+    expect(lab.locator(".jp-CodeCell").last.locator("img")).to_be_visible(**PATIENT)
     assert lab.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+
+
+def test_after_a_restart_the_plots_do_not_pass_for_those_of_new_settings(lab):
+    """This comes last, since it ends every explorer."""
+    box = lab_explorer(lab, TITLES["paired"])
+    lab.evaluate(f"() => {NOTEBOOK}.sessionContext.restartKernel()")
+    box.get_by_role("slider").press("ArrowLeft")
+    expect_behind(box)
