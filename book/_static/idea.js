@@ -3,7 +3,7 @@ addEventListener("DOMContentLoaded", async () => {
   const root = document.querySelector(".idea");
   if (!root) return;
   const { add, drawPlot, makeRoom, unpack } = window.explorers;
-  const FRAME = { height: 352, left: 0, right: 0, top: 0, bottom: 44 };
+  const FRAME = { height: 370, left: 0, right: 0, top: 0, bottom: 44 };
   const steps = await unpack(root.querySelector("script").textContent);
   const [picture, back, next, count] = ["picture", "back", "next", "count"].map((part) =>
     root.querySelector(`.idea-${part}`),
@@ -39,10 +39,11 @@ addEventListener("DOMContentLoaded", async () => {
   }
 
   function draw() {
-    const { panels, labels, sentences } = steps[current];
+    const { panels, labels, sentences, axis } = steps[current];
     const width = picture.clientWidth;
     picture.replaceChildren();
     const plot = drawPlot(picture, width, panels[0], 0, FRAME);
+    if (!axis) plot.svg.querySelector(".explorer-axes").remove();
     for (const [x, y, text, centred] of labels) {
       const place = { x: plot.x(x), y: plot.y(y), dy: "0.35em" };
       add(plot.svg, "text", { class: "idea-label", "text-anchor": centred ? "middle" : "start", ...place }, text);

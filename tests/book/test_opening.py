@@ -1,5 +1,7 @@
 """The picture that opens the book."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -40,6 +42,18 @@ def test_the_second_cloud_lands_elsewhere(studies):
     assert abs(first.mean() - second.mean()) > np.ptp(first)
 
 
+def test_each_step_shows_the_folds_that_it_names_and_whose_they_are(studies):
+    steps = list(story(studies))
+    picture = Picture(studies, [step.moment for step in steps])
+    for _, moment, sentence in steps:
+        labels = [label.text for label in picture.labels(moment)]
+        assert {f"Fold {k}" for k in re.findall(r"fold (\d)", sentence)} <= set(labels)
+        assert any(f"individuals of study {moment.study + 1}" in label for label in labels)
+        shown = [mark for mark in picture.panel(moment).marks if mark.opacity]
+        assert moment.has_axis == any(mark.label in ("score", "estimate") for mark in shown)
+    assert len({mark.colour for mark in shown if mark.label == "estimate"}) == len(studies)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
 def test_a_reader_steps_through_it_on_one_screen_of_a_phone(browser, built_book, studies, motion):
@@ -48,6 +62,7 @@ def test_a_reader_steps_through_it_on_one_screen_of_a_phone(browser, built_book,
     root, button = page.locator(".idea"), page.locator(".idea-next")
     first, *later = story(studies)
     expect(root.get_by_role("status")).to_have_text(first.sentence)
+    expect(root.get_by_text("Prediction error")).to_have_count(0)
     press = "b => { b.click(); return b.closest('.idea').getAnimations({subtree: true}).length }"
     heights = set()
     for step in later:
@@ -55,6 +70,7 @@ def test_a_reader_steps_through_it_on_one_screen_of_a_phone(browser, built_book,
         assert (button.evaluate(press) > 0) == (motion != "reduce")
         expect(root.get_by_role("status")).to_have_text(step.sentence)
         heights.add(root.evaluate("root => root.offsetHeight"))
+    expect(root.get_by_text("Prediction error")).to_be_visible()
     assert len(heights) == 1  # So the button stays under the thumb.
     assert heights.pop() < 620
     root.get_by_role("button", name="Back").press("Enter")

@@ -14,9 +14,10 @@ from .idea_picture import N_FOLDS, N_REPEATS, N_STUDIES, Moment, N, Picture, Stu
 
 STILL = Moment((N_REPEATS,) * N_STUDIES, repeat=0)
 CAPTION = (
-    f"The {N} individuals of study 1 are dealt into {N_FOLDS} folds. Each fold is held out and "
-    f"scored, and the scores' mean is one dot. Dealing {N_REPEATS} times makes the blue cloud. "
-    "Each new study of the same population makes a cloud of its own, in orange."
+    f"At the top, each dot is an individual of study 1: the bigger the dot, the taller. They are "
+    f"dealt into {N_FOLDS} folds. Each fold is held out and scored, and the scores' mean is one "
+    f"dot below. Dealing {N_REPEATS} times makes the blue cloud. Studies 2 to {N_STUDIES} are new "
+    "samples from the same population, and each makes a cloud of its own."
 )
 
 
@@ -27,7 +28,7 @@ class Step(NamedTuple):
 
 
 def simulate() -> list[Study]:
-    """The first few seeds, none left out. The note under the picture owns up to their order."""
+    """The first few seeds, none left out. The story owns up to their order."""
     first, *others = map(run_study, range(N_STUDIES))
     others.sort(key=lambda study: -abs(study.estimates.mean() - first.estimates.mean()))
     return [first, *others]
@@ -85,13 +86,14 @@ def story(studies: list[Study]) -> Iterator[Step]:
         f"Deal it {N_REPEATS} times",
         Moment((N_REPEATS,) * 2, study=1, repeat=N_REPEATS - 1),
         f"Their cloud runs {extent(second)}, with {inside or 'none'} of its {N_REPEATS} dots "
-        "inside ours. Dealing our own individuals again could not have told us where it would be.",
+        f"inside ours. It is the furthest of {N_STUDIES - 1} new studies that we ran. More deals "
+        "of our own could not have told us where it would be.",
     )
     yield Step(
         f"Sample {N_STUDIES - 2} more studies",
         Moment((N_REPEATS,) * N_STUDIES, study=N_STUDIES - 1, repeat=N_REPEATS - 1),
-        "Each study has its own cloud, near ours or far from it. You only ever see one. "
-        "Its width is about the split, and is not uncertainty about a new study.",
+        "Each study has its own cloud, and you only ever see one. Its width is about the split. "
+        "It does not show what a new sample would give, even from the same population.",
     )
 
 
@@ -104,7 +106,7 @@ def still(picture: Picture) -> str:
     panel = picture.panel(STILL)
     marks = [replace(mark, label="") for mark in panel.marks if mark.opacity]  # No legend.
     figure = drawing.figure([replace(panel, title="", marks=marks)])
-    figure.set_size_inches(6.4, 5)
+    figure.set_size_inches(6.4, 5.3)
     (ax,) = figure.axes
     ax.spines["left"].set_visible(False)
     for x, y, text, centred in picture.labels(STILL):
@@ -120,7 +122,7 @@ def idea_html() -> str:
     picture = Picture(studies, [step.moment for step in steps])
     data = [
         page.scene_data(Scene([picture.panel(moment)], [sentence]))
-        | {"action": action, "labels": picture.labels(moment)}
+        | {"action": action, "labels": picture.labels(moment), "axis": moment.has_axis}
         for action, moment, sentence in steps
     ]
     return f"""<div class="explorer idea" role="group" aria-label="The idea, step by step">
@@ -133,7 +135,6 @@ def idea_html() -> str:
 <div class="explorer-still"><img src="{still(picture)}"
  alt="Five folds of individuals, their five scores, and a cloud of estimates for each study.">
 <p>{escape(CAPTION)}</p></div>
-<p class="explorer-note">Simulated data, predicted by GBLUP. Of the new studies,
-the one that lands furthest away comes first.</p>
+<p class="explorer-note">The heights and the DNA are simulated.</p>
 {page.packed(data)}
 </div>"""
