@@ -18,7 +18,7 @@ from repcv_lite.explorers.gallery import algorithm_seed, few_cases, leakage, new
 
 BOOK = ROOT / "book"
 NAMES = ["partitions", "repeats", "new_samples", "few_cases", "paired", "leakage", "algorithm_seed"]
-NUMBER = r"−?\d+(?:\.\d+)?(?:e[−+]\d+)?"
+NUMBER = r"−?\d+(?:\.\d+)?"
 
 
 @cache
@@ -88,7 +88,8 @@ def expect_new_samples():
         parts = rcv.partition(study.X, n_repeats=7, seed=seed)
         results.append(rcv.evaluate(new_samples.MODEL, study.X, study.y, parts, metric="mse"))
     terms = rcv.decompose(results)
-    quoted = [terms.between_datasets, terms.within_dataset, 7, terms.within_dataset / 7]
+    between, within = terms.between_datasets**0.5, terms.within_dataset**0.5
+    quoted = [between, within, 7, within / 7**0.5]
     return quoted, np.concatenate([result.estimates for result in results])
 
 

@@ -107,8 +107,10 @@ def metric_units(metric: Any, units: str | None) -> str | None:
 def number(value: float, digits: int = 2) -> str:
     """Three decimals, as in the lesson. Values below 0.1 keep ``digits`` significant digits."""
     size = round(abs(value), 12)
-    pattern = ".1f" if size >= 100 else f"#.{digits}g" if 0 < size < 0.1 else ".3f"
-    return format(value if size else 0, pattern).replace("-", "−")
+    decimals = 1 if size >= 100 else 3
+    if 0 < size < 0.1:
+        decimals = digits - 1 - Decimal(f"{size:.{digits}g}").adjusted()
+    return f"{value if size else 0:.{decimals}f}".replace("-", "−")
 
 
 def printed_gap(a: float, b: float) -> Decimal:

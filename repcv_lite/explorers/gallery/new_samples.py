@@ -89,20 +89,13 @@ def _bars(repeat: Array, between: Array, within: Array) -> Panel:
 
 def _read(n_datasets: int, n_repeats: int, between: float, within: float) -> str:
     text = (
-        f"The variance between datasets is estimated at {_with_sd(between)}, and that between "
-        f"partitions of one dataset at {_with_sd(within)}. Averaging {n_repeats} repeats cuts "
-        f"the second to {_with_sd(within / n_repeats)}. More repeats steady each dataset’s mean, "
-        "but never bring the datasets together."
+        f"The SD between datasets is estimated at {number(max(between, 0) ** 0.5)}, and that "
+        f"between partitions of one dataset at {number(within**0.5)}. Averaging {n_repeats} "
+        f"repeats cuts the second to {number((within / n_repeats) ** 0.5)}. More repeats steady "
+        "each dataset’s mean, but never bring the datasets together."
     )
     if between < 0:
-        text += " A variance cannot be negative: these datasets happen to lie closer together "
-        text += "than partition noise alone would put them."
-    if n_datasets < FEW_DATASETS:
-        text += f" With only {n_datasets} datasets, the first figure is just an illustration."
-    else:
-        text += " The first figure is rough: a small change in n can move it either way."
-    return text
-
-
-def _with_sd(variance: float) -> str:
-    return number(variance) + (f" (SD {number(variance**0.5)})" if variance >= 0 else "")
+        text += " The first variance came out negative, and is shown as zero: these datasets "
+        text += "happen to lie closer together than partition noise alone would put them."
+    worth = "just an illustration" if n_datasets < FEW_DATASETS else "still rough"
+    return f"{text} With {n_datasets} datasets, the first figure is {worth}."

@@ -110,5 +110,5 @@ def _read(partitions: str, tallies: dict[str, Tally], last: int) -> str:
         f"{opening} has a mean of {mean} and an SD of {number(tally.sd[last])}, and is above zero "
         f"in {np.sum(tally.estimates[: last + 1] > 0)} of {last + 1} repeats. On {WORDS[other]} "
         f"its SD is {number(tallies[other].sd[last])}. {LESSONS[partitions]} Neither SD says which "
-        "model would win in a new population."
+        "model would win in a new sample, even from the same population."
     )

@@ -27,10 +27,7 @@ ONE_PARTITION = (
     "With one family or individual in each fold there is only one partition, so there is nothing "
     "to repeat. Set R to 1 to read its estimate, or lower K."
 )
-NOT_A_POPULATION = (
-    "Every repeat reuses the same individuals, so none of this is uncertainty about a new "
-    "population."
-)
+NOT_A_NEW_SAMPLE = "None of this shows what a new sample would give, even from the same population."
 
 
 def repeats(
@@ -169,10 +166,10 @@ def _read(tally: Tally, other: Tally | None, other_name: str, last: int) -> str:
         gap = printed_gap(tally.mean[last], other.mean[last])
         ratio = float(gap / width)
         text += f" That gap of {gap:f} is "
-        if ratio < 1.5:
-            text += "a little more than this range." if ratio > 1 else "no more than this range."
+        if ratio <= 1:
+            text += "no more than this range."
         elif tally.repeat[last] < ENOUGH_REPEATS:
             text += f"{ratio:.1f} times this range, though a range tends to grow with R."
         else:
             text += f"{ratio:.1f} times this range: the design matters more than the repeat."
-    return f"{text} {NOT_A_POPULATION}"
+    return f"{text} {NOT_A_NEW_SAMPLE}"

@@ -12,7 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import repcv_lite as rcv
 from repcv_lite.display.environment import BOOK_VARIABLE
-from repcv_lite.explorers.charts import Tally
+from repcv_lite.explorers.charts import Tally, number
 from repcv_lite.explorers.frontends.drawing import Painter
 from repcv_lite.explorers.gallery import partitions
 
@@ -42,6 +42,17 @@ def test_quotes_must_be_right_and_in_order():
     for wrong in ([0.891], [0.02], [3.2], [0.89, 3]):
         with pytest.raises(AssertionError):
             assert_quotes(sentence, wrong)
+
+
+def test_numbers_are_written_out_in_full():
+    written = {
+        7.2e-5: "0.000072",
+        -0.05: "−0.050",
+        0.00999: "0.010",
+        -1e-15: "0.000",
+        1e6: "1000000.0",
+    }
+    assert {value: number(value) for value in written} == written
 
 
 def test_the_running_figures_are_those_of_a_summary():
@@ -88,7 +99,9 @@ def test_axes_hold_still_and_hide_nothing(name):
                 for axis, at in ((panel.x, mark.rows[:, 0::2]), (panel.y, mark.rows[:, 1::2])):
                     low, high = sorted([axis.low, axis.high])
                     assert ((low <= at) & (at <= high)).all(), (values, mark.label)
-        assert not re.search(r"\b(nan|inf|None)\b", " ".join(scene.sentences))
+        assert not re.search(
+            r"\b(nan|inf|None)\b|\de[−+]|new population", " ".join(scene.sentences)
+        )
 
 
 def test_only_impossible_combinations_are_refused():
@@ -142,6 +155,9 @@ def test_on_the_mice_the_design_moves_r_more_than_any_repeat():
             excess = abs(estimates[:r].mean() - rival[:r].mean()) - np.ptp(estimates[:r])
             if abs(excess) > 0.002 and "That gap" in sentence:  # It compares rounded numbers.
                 assert (excess > 0) != ("no more than this range" in sentence), (values, r)
+                if excess > 0:
+                    _, _, _, _, width, *_, gap, ratio = numbers_in(sentence)
+                    assert ratio == pytest.approx(gap / width, abs=0.0501), (values, r)
 
 
 def test_more_repeats_steady_the_means_but_keep_the_datasets_apart():
@@ -157,7 +173,7 @@ def test_more_repeats_steady_the_means_but_keep_the_datasets_apart():
         assert between == sorted(between, reverse=True)
     for values, scene in states("new_samples"):
         for sentence in scene.sentences[1:]:
-            assert (numbers_in(sentence)[0] < 0) == ("cannot be negative" in sentence)
+            assert (numbers_in(sentence)[0] == 0) == ("came out negative" in sentence)
             assert (values["n_datasets"] < 10) == ("just an illustration" in sentence)
 
 
