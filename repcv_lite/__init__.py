@@ -26,7 +26,7 @@ _HOMES = {
     "evaluate": "evaluation",
     "Result": "result",
     "GBLUP": "gblup.model",
-    "summarize": "summary",
+    "summarize": "score_files",
     "Summary": "summary",
     "compare": "estimates.comparison",
     "decompose": "estimates.decomposition",
@@ -47,10 +47,10 @@ if TYPE_CHECKING:  # Editors and type checkers do not run __getattr__.
     from .partitions import partition as partition
     from .result import Result as Result
     from .score_files import read_scores as read_scores
+    from .score_files import summarize as summarize
     from .simulate import simulate_study as simulate_study
     from .splitting.links import link_groups as link_groups
     from .summary import Summary as Summary
-    from .summary import summarize as summarize
 
 
 def __getattr__(name: str) -> Any:

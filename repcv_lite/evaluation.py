@@ -1,5 +1,6 @@
 """The loop at the heart of it all: for each repeat, for each fold, fit and then predict."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from .arrays import Estimator, Features
@@ -19,6 +20,13 @@ def refit(task: Task, repeat: int, fold: int) -> FoldFit:
     with task.fresh_model(repeat, fold, train) as model:  # unfitted, with its seeds set
         model.fit(X_train, y_train)
         return predict(model, X_test, task)
+
+
+def refit_every_fold(task: Task) -> Iterator[tuple[int, int, FoldFit]]:
+    """The plain method: R × K fits, each handed on with its repeat and fold."""
+    for repeat in range(task.parts.n_repeats):
+        for fold in range(task.parts.n_folds):
+            yield repeat, fold, refit(task, repeat, fold)
 
 
 def evaluate(
@@ -99,14 +107,12 @@ def evaluate(
     )
 
     # Run shows the progress, and keeps the finished repeats if anything fails.
-    with Run(task, refit, shortcut, n_jobs, progress) as run:
-        for repeat in range(parts.n_repeats):
-            for fold, test in enumerate(parts.held_out(repeat)):
-                # A shortcut or another process may have worked out refit's answer already.
-                predicted = run.answer_from_elsewhere() or refit(task, repeat, fold)
-                run.keep(repeat, test, predicted)
+    with Run(task, shortcut, n_jobs, progress) as run:
+        # A shortcut or other processes may offer the same fits sooner. If not, we refit here.
+        for repeat, fold, fit in run.faster_source(refit) or refit_every_fold(task):
+            run.keep(repeat, fold, fit)
 
         # Everyone now has one prediction per repeat. The Result turns those into estimates.
-        result = Result(task.parts, run.predicted, task.scoring, run.procedure())
+        result = Result(task.parts, run.predicted, task.scoring, run.finish())
         result.summary()  # Score it now, so that an undefined score stops us here and not later.
     return result

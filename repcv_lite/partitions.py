@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Number
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
-from .arrays import Array, Features, count_rows, listing, whole_number
-from .display.report import Report, Reportable, plural
+from .arrays import Array, Features, count_rows, whole_number
+from .display.facts import describe_design
+from .display.report import Report, Reportable
+from .splitting.balancing import TOLERANCE, group_counts, place_groups
 from .splitting.designs import (
     check_groups_kept,
     check_same_rows,
@@ -18,8 +21,23 @@ from .splitting.designs import (
     read_design,
     read_fold_table,
 )
-from .splitting.labels import Labels, rows_by_code
-from .splitting.sampler import TOLERANCE, draw_partitions, signature
+from .splitting.labels import Labels, codes_of, rows_by_code
+from .splitting.sampler import deal_repeats, signature
+
+
+def deal(
+    n: int, n_folds: int, groups: Array | None, strata: Array | None, rng: Generator, slack: int = 1
+) -> Array:
+    """One partition: shuffle the individuals, and deal them into the folds like cards."""
+    if groups is not None:  # Whole groups are dealt instead, and then evened out.
+        return np.asarray(place_groups(group_counts(groups, strata), n_folds, rng, slack)[groups])
+    order = rng.permutation(n)
+    if strata is not None:  # One stratum after another, so that each fold gets its share of each.
+        turn = rng.permutation(strata.max() + 1)[strata]
+        order = order[np.argsort(turn[order], kind="stable")]
+    folds = np.empty(n, dtype=np.int32)
+    folds[order] = np.arange(n) % n_folds
+    return folds
 
 
 def partition(
@@ -68,8 +86,9 @@ def partition(
     seed = whole_number("seed", seed, 0)
     ids, groups, strata = read_design(X, n, groups, strata, bins)
     check_size(n, groups, strata, n_folds, n_repeats)
-    # Each repeat shuffles the individuals, or whole groups, and deals them out like cards.
-    folds, tolerance = draw_partitions(n, n_folds, n_repeats, groups, strata, seed)
+    # Every repeat is a new deal under the same design, from a random stream of its own.
+    one_deal = partial(deal, n, n_folds, codes_of(groups), codes_of(strata))
+    folds, tolerance = deal_repeats(one_deal, n_folds, n_repeats, groups, codes_of(strata), seed)
     return Partitions(folds, ids, groups, strata, seed, tolerance)
 
 
@@ -176,29 +195,8 @@ class Partitions(Reportable):
         """Make sure that the data are these individuals in this order, and return their ids."""
         return check_same_rows(self.n_individuals, self.ids, data)
 
-    def describe(self) -> dict[str, str]:
-        sizes = self.fold_sizes[self.fold_sizes > 0]
-        held_out = f"{sizes.min():,}" + (f" to {sizes.max():,}" if np.ptp(sizes) else "")
-        groups = strata = "none declared"
-        sampler = f"a random deal; seed {self.seed}"
-        if self.groups:
-            groups = f"{len(self.groups):,}, each to be kept in one fold"
-            sampler = "a random deal of groups, then moves and swaps towards folds within "
-            sampler += f"{self.tolerance:.0%} of their share; seed {self.seed}"
-        if self.strata:
-            kind = "quantile bins" if self.strata.binned else "categories"
-            strata = f"{len(self.strata)} {kind}: {listing(self.strata.names, most=20)}"
-        return {
-            "Individuals": f"{self.n_individuals:,}",
-            "Folds": f"{self.n_folds}, with {held_out} individuals each",
-            "Repeats": f"{self.n_repeats} ({plural(self.n_distinct, 'distinct partition')})",
-            "Groups": groups,
-            "Strata": strata,
-            "Partitions from": "a table made elsewhere" if self.seed is None else sampler,
-        }
-
     def report(self) -> Report:
-        return Report.of("Partitions", {"": self.describe()})
+        return Report.of("Partitions", {"": describe_design(self)})
 
 
 def train_and_test(folds: Array, fold: int) -> tuple[Array, Array]:

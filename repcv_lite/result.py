@@ -9,8 +9,10 @@ import pandas as pd
 
 from .design.findings import Audit
 from .design.result_checks import check_result
-from .display.methods import describe_procedure, fold_labels, methods_paragraph
+from .display.facts import describe_design, describe_procedure
+from .display.methods import methods_paragraph
 from .display.report import Report, Reportable, Section
+from .display.wording import meaning_of_spread
 from .fitting.procedure import Procedure
 from .metrics import Formula, repeat_estimate, score_folds
 from .partitions import Partitions
@@ -18,6 +20,7 @@ from .scoring.baseline import Baseline, strongest_baseline
 from .scoring.choosing import change_scoring, read_within
 from .scoring.predictions import Predictions
 from .scoring.scoring import Scoring
+from .splitting.designs import fold_labels
 from .summary import Summary, by_repeat
 
 if TYPE_CHECKING:
@@ -53,8 +56,8 @@ class Result(Reportable):
     def fold_scores(self) -> pd.DataFrame:
         """The columns ``repeat, fold, size, score``. Under pooling, a score may be NaN.
 
-        Where weighting the scores by size would not give the estimates, a last column,
-        ``aggregate``, names the rule, so that `summarize` cannot give another answer.
+        Under any rule but "weighted", a last column, ``aggregate``, names the rule, so that
+        `summarize` cannot give another answer.
         """
         formula = self.scoring.metric.formula
         scores = [
@@ -64,10 +67,7 @@ class Result(Reportable):
         sizes, rule = self.parts.fold_sizes, self.scoring.rule
         table = fold_labels(self.parts).assign(size=sizes.ravel(), score=np.ravel(scores))
         if rule != "weighted":
-            repeats = self.scoring.repeats(self.predicted, self.parts)
-            own = [repeat_estimate(formula, *repeat, rule) for repeat in repeats]
-            if not np.allclose(own, np.average(scores, axis=1, weights=sizes), rtol=1e-12, atol=0):
-                table["aggregate"] = rule
+            table["aggregate"] = rule
         table.attrs["metric"] = self.scoring.label
         return table
 
@@ -122,24 +122,23 @@ class Result(Reportable):
 
     @cached_property
     def _baseline(self) -> Baseline:
-        return strongest_baseline(self.parts, self.scoring, self.procedure)
+        return strongest_baseline(self.parts, self.scoring, self.procedure.fixed)
 
     def report(self) -> Report:
         """The summary, the design, the checks, and what the spread does not mean."""
         summary = self.summary()
         sections: dict[str, Section] = {
             "": summary.describe() | {"Baseline": self._baseline.words()},
-            "Design": self.parts.describe(),
-            "Procedure": describe_procedure(self.parts, self.scoring, self.procedure),
+            "Design": describe_design(self.parts),
+            "Procedure": describe_procedure(self),
             "Checks": self.checks().lines(),
-            "What this means": [summary.meaning()],
+            "What this means": [meaning_of_spread(summary)],
         }
         return Report.of(summary.title, sections)
 
     def methods(self) -> str:
         """A methods paragraph for a paper, written from what ran."""
-        facts = self.parts, self.scoring, self.procedure, self._baseline
-        return methods_paragraph(self.summary(), *facts, self.checks())
+        return methods_paragraph(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the repeat estimates around their mean."""

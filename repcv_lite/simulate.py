@@ -22,8 +22,10 @@ class Study(Reportable):
         The markers, each 0, 1 or 2, with one row per individual.
     y : array
         The trait; or, given a prevalence, 1 for a case and 0 for a control.
-    family, site : array
-        Each individual's family and site, counted from 1.
+    family : array
+        Each individual's family, counted from 1.
+    site : array
+        Each individual's site, counted from 1.
     """
 
     X: Array

@@ -11,9 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .display.report import Report, Reportable, plural
-from .display.wording import RULES, describe_spread, meaning_of_spread
-from .score_files import read_fold_scores
-from .score_files.grids import read_estimates
+from .display.wording import describe_spread, summary_report
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -84,73 +82,15 @@ class Summary(Reportable):
     def describe(self) -> dict[str, str]:
         return describe_spread(self.mean, self.min, self.max, self.sd)
 
-    def meaning(self) -> str:
-        return meaning_of_spread(self.n_repeats, self.split_varied, self.seed_varied)
-
     def report(self) -> Report:
         """The summary, how it was made, and what the spread does not mean."""
-        rule = RULES[self.rule] if self.rule else "not known: the estimates were given"
-        method = {
-            "Repeats": str(self.n_repeats),
-            "Folds": str(self.n_folds or "not given"),
-            "Aggregation": rule if self.sizes_known else f"{rule}; equal fold sizes assumed",
-        }
-        sections = {"": self.describe(), "Method": method, "Read from the table": self.read or {}}
-        return Report.of(self.title, sections | {"What this means": [self.meaning()]})
+        return summary_report(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the repeat estimates around their mean."""
         from .display.plots import plot_repeats  # matplotlib is slow to load
 
         return plot_repeats(self.estimates, self.label, ax)
-
-
-def summarize(
-    fold_scores: Any = None,
-    *,
-    estimates: Any = None,
-    n_folds: int | None = None,
-    sizes: Any = None,
-    units: str | None = None,
-) -> Summary:
-    """Summarize repeated cross-validation over its repeats, never over its folds.
-
-    Parameters
-    ----------
-    fold_scores : array-like or DataFrame
-        One row of fold scores per repeat; or a flat list, with ``n_folds``; or a table
-        that `read_scores` can read, such as ``repeat``, ``fold``, ``size``, ``score``.
-    estimates : array-like
-        One estimate per repeat, instead of ``fold_scores``.
-    n_folds : int, optional
-        K, to cut a flat list such as ``cross_val_score`` returns into repeats.
-    sizes : array-like, optional
-        The fold sizes, for one repeat or for all. Without them folds count equally.
-    units : str, optional
-        The metric's units, for the report and the plot.
-
-    Returns
-    -------
-    Summary
-
-    Examples
-    --------
-    >>> summary = summarize(estimates=[0.88, 0.92, 0.87])
-    >>> round(summary.mean, 3), round(summary.range, 3), round(summary.sd, 4)
-    (0.89, 0.05, 0.0265)
-    """
-    if (fold_scores is None) == (estimates is None):
-        raise ValueError("Pass either fold scores or estimates= (one per repeat), and not both.")
-    if estimates is not None:
-        if sizes is not None:
-            raise ValueError("sizes weight fold scores, not repeat estimates. Leave sizes out.")
-        return Summary(by_repeat(read_estimates(estimates)), units=units, n_folds=n_folds)
-
-    scores, sizes, repeats, about = read_fold_scores(fold_scores, n_folds, sizes)
-    estimates = by_repeat(np.average(scores, axis=1, weights=sizes), repeats)  # a row per repeat
-    rule = "mean" if sizes is None else "weighted"
-    metric, read = about.get("metric"), about.get("read")
-    return Summary(estimates, rule, metric, units, scores.shape[1], sizes is not None, read=read)
 
 
 def by_repeat(estimates: Any, repeats: Any = None) -> pd.Series:

@@ -1,6 +1,8 @@
 """The library's shape: imports point down, so each file can be read without those above it."""
 
 import ast
+import pkgutil
+import re
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
@@ -16,7 +18,18 @@ LAYERS = [
     {"course.records"},
     {"course.bank"},
     {"course.questions", "course"},
-    {"core"},
+    {"estimates"},
+    {"evaluation"},
+    {"fitting"},
+    {"result"},
+    {"design"},
+    {"fitting.procedure", "fitting.components"},  # The checks read these two.
+    {"score_files", "scoring"},
+    {"gblup", "simulate", "summary", "metrics"},
+    {"partitions"},
+    {"splitting"},
+    {"display"},
+    {"arrays"},
 ]
 FILES = {
     ".".join(file.relative_to(folder.parent).with_suffix("").parts).removesuffix(".__init__"): file
@@ -27,9 +40,11 @@ del FILES["repcv_lite"]  # It only hands out the public names, on first use.
 
 
 def imported_by(module):
-    """Every module of ours that this one imports, even inside a function or only for types."""
+    """Every module of ours that this one imports, even inside a function, but not for types."""
     package = module if FILES[module].name == "__init__.py" else module.rpartition(".")[0]
-    for node in ast.walk(ast.parse(FILES[module].read_text(encoding="utf-8"))):
+    statements = ast.parse(FILES[module].read_text(encoding="utf-8")).body
+    run = [each for each in statements if not ast.unparse(each).startswith("if TYPE_CHECKING")]
+    for node in ast.walk(ast.Module(run, [])):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names if alias.name in FILES)
         elif isinstance(node, ast.ImportFrom):
@@ -42,8 +57,8 @@ def imported_by(module):
 def part_of(module):
     if module.startswith("repcv_exercises"):
         return ".".join(["course", *module.split(".")[1:2]])
-    part = module.split(".")[1]
-    return part if part in ("cli", "grading", "explorers") else "core"
+    name = module.removeprefix("repcv_lite.")
+    return name if any(name in layer for layer in LAYERS) else name.partition(".")[0]
 
 
 def depth(module):
@@ -64,3 +79,10 @@ def test_imports_point_down():
 def test_there_is_no_import_cycle():
     order = TopologicalSorter({module: set(imported_by(module)) for module in FILES}).static_order()
     assert set(order) == set(FILES)  # A cycle raises an error that lists its modules.
+
+
+def test_every_dotted_path_on_the_api_page_leads_somewhere():
+    page = (ROOT / "book/reference/api.md").read_text(encoding="utf-8")
+    paths = re.findall(r":: (repcv_lite[\w.]+)", page)
+    assert "repcv_lite.design.findings.Audit" in paths
+    assert all(map(pkgutil.resolve_name, paths))

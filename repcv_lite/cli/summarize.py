@@ -59,8 +59,7 @@ def picture_path(text: str) -> Path:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..score_files import read_scores
-    from ..summary import summarize
+    from ..score_files import read_scores, summarize
 
     named = {role: getattr(args, f"{role}_column") for role in COLUMNS}
     columns = {role: None if n.lower() == "none" else n for role, n in named.items() if n}

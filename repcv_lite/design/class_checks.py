@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Array
-from ..partitions import Partitions
+from ..partitions import Partitions, deal
 from ..splitting.designs import MOST_STRATA
 from ..splitting.labels import Labels
-from ..splitting.sampler import draw_folds
 from .findings import Finding
 
 FEW_CASES = 2  # A fold with fewer of some class says almost nothing about it.
@@ -56,7 +55,7 @@ def miss_limit(parts: Partitions, strata: Labels) -> float:
     if len(strata) > MOST_STRATA:  # Too many for our sampler, so there is nothing to go by.
         return np.inf
     rng, design = np.random.default_rng(0), (parts.groups.codes, strata.codes)
-    trials = (draw_folds(parts.n_individuals, parts.n_folds, *design, rng) for _ in range(10))
+    trials = (deal(parts.n_individuals, parts.n_folds, *design, rng) for _ in range(10))
     achievable = worst_miss(strata.counts_by_fold(trials, parts.n_folds)).max()
     half_a_group = parts.n_individuals / len(parts.groups) / 2  # Other samplers are coarser.
     return float(2 * max(1, achievable) + half_a_group)

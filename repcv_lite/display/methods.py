@@ -1,18 +1,15 @@
-"""A result's facts, put into words and labels for a paper."""
+"""The methods paragraph for a paper."""
 
-import numpy as np
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from .. import __version__
 from ..arrays import listing
-from ..design.findings import Audit
-from ..fitting.procedure import Procedure
-from ..partitions import Partitions
-from ..scoring.baseline import Baseline
-from ..scoring.scoring import Scoring
-from ..summary import Summary
+from .facts import describe_fixed, describe_seed, describe_tuning, metric_details
 from .report import plural
-from .wording import printed
+from .wording import meaning_of_spread, printed
+
+if TYPE_CHECKING:
+    from ..result import Result
 
 AGGREGATION = {
     "weighted": "averaged over each repeat's folds, weighted by their sizes",
@@ -21,29 +18,9 @@ AGGREGATION = {
 }
 
 
-def fold_labels(parts: Partitions) -> pd.DataFrame:
-    """A row for each fit. Where each fold is one site or family, ``group`` has its name."""
-    repeat, fold = np.indices(parts.fold_sizes.shape).reshape(2, -1) + 1
-    table = pd.DataFrame({"repeat": repeat, "fold": fold})
-    if parts.groups and len(parts.groups) == parts.n_folds:
-        names, codes = parts.groups.names, parts.groups.codes
-        table["group"] = [names[codes[rows[0]]] for rows in parts.every_fold()]
-    return table
-
-
-def describe_procedure(parts: Partitions, scoring: Scoring, procedure: Procedure) -> dict[str, str]:
-    rows = procedure.describe(parts) | scoring.describe()
-    return rows | {"Software": f"repcv_lite {__version__}"}
-
-
-def methods_paragraph(
-    summary: Summary,
-    parts: Partitions,
-    scoring: Scoring,
-    procedure: Procedure,
-    baseline: Baseline,
-    checks: Audit,
-) -> str:
+def methods_paragraph(result: "Result") -> str:
+    parts, scoring, procedure = result.parts, result.scoring, result.procedure
+    summary, baseline, checks = result.summary(), result._baseline, result.checks()
     drawn = "taken from a saved table" if parts.seed is None else f"random (seed {parts.seed})"
     design = f"{plural(parts.n_repeats, 'repeat')} of {parts.n_folds}-fold cross-validation"
     one_out = parts.n_folds == len(parts.groups or parts.folds[0])
@@ -64,11 +41,11 @@ def methods_paragraph(
     if "heritability" in procedure.chosen[0]:
         sentences.append("GBLUP's variances were estimated by REML in each training set.")
     if procedure.fixed_levels:
-        sentences.append(f"The fixed effects were {procedure.describe_fixed()}.")
+        sentences.append(f"The fixed effects were {describe_fixed(procedure)}.")
     if procedure.tuners:
-        sentences.append(f"Tuning was done {procedure.describe_tuning(parts)}.")
-    sentences.append(f"The algorithm seed was {procedure.describe_seed()}.")
-    metric = " ".join([scoring.label, *(f"({detail})" for detail in scoring.details())])
+        sentences.append(f"Tuning was done {describe_tuning(procedure, parts)}.")
+    sentences.append(f"The algorithm seed was {describe_seed(procedure)}.")
+    metric = " ".join([scoring.label, *(f"({detail})" for detail in metric_details(scoring))])
     sentences.append(f"The metric was {metric}, {AGGREGATION[scoring.rule]}.")
     text = printed(summary.mean, summary.min, summary.max, summary.sd)
     mean = f"{text['mean']} {summary.units or ''}".strip()
@@ -81,4 +58,4 @@ def methods_paragraph(
     sentences.append(f"The baseline without markers was {baseline.words()}.")
     if flagged := dict.fromkeys(finding.check for finding in checks.findings):
         sentences.append(f"The failure checks flagged: {'; '.join(flagged)}.")
-    return " ".join([*sentences, summary.meaning()])
+    return " ".join([*sentences, meaning_of_spread(summary)])

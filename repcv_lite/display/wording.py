@@ -1,8 +1,12 @@
 """What every report says about a spread, so that they all say it alike."""
 
 import math
+from typing import TYPE_CHECKING
 
-from .report import decimals_for
+from .report import Report, decimals_for
+
+if TYPE_CHECKING:
+    from ..summary import Summary
 
 RULES = {
     "weighted": "weighted: each fold's score counts in proportion to its size",
@@ -31,17 +35,30 @@ def describe_spread(mean: float, low: float, high: float, sd: float) -> dict[str
     return {"Mean": text["mean"], "Range": spread, "SD of repeats": text["sd"]}
 
 
-def meaning_of_spread(n_repeats: int, split_varied: bool, seed_varied: bool) -> str:
-    if n_repeats == 1:
+def meaning_of_spread(summary: "Summary") -> str:
+    if summary.n_repeats == 1:
         return (
             "One partition gives no view of how the estimate depends on the split, "
             "or of uncertainty about a new population."
         )
-    if split_varied:
-        sources = "the split and the algorithm seed together" if seed_varied else "the split"
+    if summary.split_varied:
+        sources = (
+            "the split and the algorithm seed together" if summary.seed_varied else "the split"
+        )
         shows = f"how the estimate depends on {sources}, for this dataset and design"
         return f"The spread shows {shows}. {NARROW_MEANING}"
     shows = "nothing about the split"
-    if seed_varied:
+    if summary.seed_varied:
         shows = "only how the estimate depends on the algorithm seed"
     return f"Every repeat has the same partition, so the spread shows {shows}. {NARROW_MEANING}"
+
+
+def summary_report(summary: "Summary") -> Report:
+    rule = RULES[summary.rule] if summary.rule else "not known: the estimates were given"
+    method = {
+        "Repeats": str(summary.n_repeats),
+        "Folds": str(summary.n_folds or "not given"),
+        "Aggregation": rule if summary.sizes_known else f"{rule}; equal fold sizes assumed",
+    }
+    sections = {"": summary.describe(), "Method": method, "Read from the table": summary.read or {}}
+    return Report.of(summary.title, sections | {"What this means": [meaning_of_spread(summary)]})

@@ -33,3 +33,7 @@ def frozen_steps(model: Estimator) -> list[str]:
 
 def last_step(model: Estimator) -> Estimator:
     return last_step(model[-1]) if isinstance(model, Pipeline) else model
+
+
+def is_search(model: Estimator) -> bool:
+    return any(kind.__name__ == "BaseSearchCV" for kind in type(model).__mro__)

@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold
 
 from ..arrays import Array, Estimator, Features
-from ..partitions import Partitions, train_and_test
+from ..partitions import Partitions, deal, train_and_test
 from ..scoring.predictions import Outcome
-from ..splitting.sampler import draw_folds
+from ..splitting.labels import codes_of
 from .components import components
 from .procedure import Tuner
 from .tuners import DEFAULT_FOLDS, leaves_one_out, part_at, takes_rows_in_order
@@ -27,13 +27,12 @@ class InnerFolds:
 
     @classmethod
     def of(cls, tuners: list[Tuner], parts: Partitions, outcome: Outcome) -> "InnerFolds":
-        strata = parts.strata.codes if parts.strata else None
+        strata = codes_of(parts.strata)
         if outcome.classes is not None:  # scikit-learn's own inner folds would balance the classes.
             within = 0 if strata is None else strata * len(outcome.classes)
             strata = pd.factorize(within + outcome.values)[0]
         paths = [tuner.path or "" for tuner in tuners if tuner.folds_from in ("design", "splitter")]
-        groups = parts.groups.codes if parts.groups else None
-        return cls(paths, outcome.decode(outcome.values), groups, strata)
+        return cls(paths, outcome.decode(outcome.values), codes_of(parts.groups), strata)
 
     def splits(self, cv: Any, train: Array, seed: int) -> list[tuple[Array, Array]]:
         groups = None if self.groups is None else pd.factorize(self.groups[train])[0]
@@ -43,7 +42,7 @@ class InnerFolds:
         n_units = len(train) if groups is None else groups.max() + 1
         n_folds = cv or min(DEFAULT_FOLDS, n_units)
         # With a fixed seed, a training set alone decides its inner folds.
-        folds = draw_folds(len(train), n_folds, groups, strata, np.random.default_rng(seed))
+        folds = deal(len(train), n_folds, groups, strata, np.random.default_rng(seed))
         return [train_and_test(folds, fold) for fold in range(folds.max() + 1)]
 
     def give_to(self, model: Estimator, train: Array, seed: int) -> None:

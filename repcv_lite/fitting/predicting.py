@@ -6,9 +6,9 @@ from sklearn.pipeline import Pipeline
 from ..arrays import Array, Estimator, Features, take_rows
 from ..gblup.model import GBLUP
 from ..scoring.predictions import FoldFit
-from .components import last_step
+from .components import is_search, last_step
 from .task import Task
-from .tuners import choices_of, is_search
+from .tuners import choices_of
 
 # These predict the likeliest class, so asking for both would be work done twice.
 PREDICTS_TOP_SCORE = {

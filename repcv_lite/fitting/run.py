@@ -5,7 +5,8 @@ import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import islice, product
+from functools import lru_cache
+from itertools import chain, islice, product
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -13,7 +14,6 @@ from joblib import effective_n_jobs, parallel_config
 from joblib.parallel import get_active_backend
 from sklearn.utils.parallel import Parallel, delayed
 
-from ..arrays import Array
 from ..display.environment import building_book
 from ..result import Result
 from ..scoring.predictions import FoldFit, Predictions
@@ -25,70 +25,65 @@ from .task import Task
 QUIET_SECONDS = 2  # A shorter run gets no progress bar.
 
 Refit: TypeAlias = Callable[[Task, int, int], FoldFit]
-Attempt: TypeAlias = tuple[FoldFit | Exception | None, Caught]
+Fits: TypeAlias = Generator[tuple[int, int, FoldFit], None, None]  # with their repeat and fold
+
+Notes: TypeAlias = tuple[dict[str, Any], bool]
+Attempt: TypeAlias = tuple[int, int, FoldFit | Exception, Caught]
 
 
 class Run:
     """Use it in a ``with`` block. An error then carries the finished repeats as ``partial``."""
 
     def __init__(
-        self, task: Task, refit: Refit, shortcut: bool, n_jobs: int | None, progress: bool | None
+        self, task: Task, shortcut: bool, n_jobs: int | None, progress: bool | None
     ) -> None:
         if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
             raise ValueError(
                 f"n_jobs must be a number of processes, or -1 for all, not {n_jobs!r}."
             )
-        self.task, self.refit, self.n_fits = task, refit, task.parts.get_n_splits()
+        self.task, self.shortcut, self.n_jobs = task, shortcut, n_jobs
+        self.every_fit = list(product(range(task.parts.n_repeats), range(task.parts.n_folds)))
+        self.held_out = lru_cache(1)(task.parts.held_out)
         self.predicted = Predictions.blank(task.parts.folds.shape, task.outcome)
-        self.chosen: list[dict[str, Any]] = []  # one for each finished fit
-        self.exact: list[bool] = []
+        self.notes: dict[tuple[int, int], Notes] = {}  # of each finished fit
         self.why_refitted, self.warnings = "", WarningTally()
-        self.ahead = self.work_ahead(shortcut, n_jobs)
         self.bar: Any = None
         self.progress = False if building_book() else progress
         self.started, self.cleanup = time.monotonic(), ExitStack()
 
-    def answer_from_elsewhere(self) -> FoldFit | None:
-        """The next fit, if a shortcut or another process has it."""
-        fit, caught = next(self.ahead, (None, []))
-        if caught:
-            self.warnings.add(caught)
-        if isinstance(fit, Exception):
-            raise fit
-        return fit
-
-    def keep(self, repeat: int, rows: Array, fit: FoldFit) -> None:
+    def keep(self, repeat: int, fold: int, fit: FoldFit) -> None:
+        """Fits may come in any order, since each says where it belongs."""
         self.tally_own_warnings()
-        self.predicted.store(repeat, rows, fit)
-        self.exact.append(fit.exact)
-        self.chosen.append(fit.chosen)
+        self.predicted.store(repeat, self.held_out(repeat)[fold], fit)
+        self.notes[repeat, fold] = fit.chosen, fit.exact
         self.show_progress()
-        if len(self.chosen) == self.n_fits:  # Warnings from here on are the metric's own.
-            next(self.ahead, None)  # Closing a pool that is not finished would kill its workers.
-            self.cleanup.close()
 
-    def work_ahead(self, shortcut: bool, n_jobs: int | None) -> Generator[Attempt, None, None]:
-        """Answers in the loop's order. Where there is none, the loop refits for itself."""
+    def faster_source(self, refit: Refit) -> Fits | None:
+        """The plain loop's fits from a shortcut or from workers, if there is either."""
+        answers = self.shortcut_answers()
+        first = list(islice(answers, 1))
+        if not first and effective_n_jobs(self.n_jobs) == 1:
+            return None
+        return self.cleanup.enter_context(closing(self.completed(chain(first, answers), refit)))
+
+    def shortcut_answers(self) -> Iterator[FoldFit | None]:
         try:
-            exact = exact_fits(self.task) if shortcut else None
-            yield from ((fit, []) for fit in exact or ())
+            yield from exact_fits(self.task) if self.shortcut else ()
         except NoShortcut as reason:
             self.why_refitted = str(reason)
         except MemoryError:  # A refit needs less.
             self.why_refitted = "the shortcut ran out of memory"
-        if effective_n_jobs(n_jobs) > 1 and len(self.chosen) < self.n_fits:
-            yield from self.in_parallel(n_jobs)
 
-    def in_parallel(self, n_jobs: int | None) -> Iterator[Attempt]:
-        fits = product(range(self.task.parts.n_repeats), range(self.task.parts.n_folds))
-        remaining = islice(fits, len(self.chosen), None)
-        calls = (delayed(attempt)(self.refit, self.task, *fit) for fit in remaining)
-        if get_active_backend()[0].supports_return_generator:
-            yield from Parallel(n_jobs, return_as="generator")(calls)
-            return
-        with Parallel(n_jobs) as pool:  # The multiprocessing backend only hands back whole lists.
-            while batch := list(islice(calls, 4 * effective_n_jobs(n_jobs))):
-                yield from pool(batch)
+    def completed(self, answers: Iterator[FoldFit | None], refit: Refit) -> Fits:
+        """A shortcut may decline one fold, which is refitted here, or stop, and workers go on."""
+        remaining = iter(self.every_fit)
+        for answer, (repeat, fold) in zip(answers, remaining, strict=False):
+            yield repeat, fold, answer or refit(self.task, repeat, fold)
+        for repeat, fold, fit, caught in in_parallel(refit, self.task, [*remaining], self.n_jobs):
+            self.warnings.add(caught)
+            if isinstance(fit, Exception):
+                raise fit
+            yield repeat, fold, fit
 
     def tally_own_warnings(self) -> None:
         if self.recorded:
@@ -105,24 +100,19 @@ class Run:
             from tqdm.auto import tqdm
 
             hide = False if self.progress else None  # None hides it in log files only.
-            self.bar = tqdm(total=self.n_fits, initial=len(self.chosen), unit="fit", disable=hide)
+            done, total = len(self.notes), len(self.every_fit)
+            self.bar = tqdm(initial=done, total=total, unit="fit", disable=hide)
             self.cleanup.enter_context(self.bar)
 
-    def procedure(self, n_fits: int | None = None) -> Procedure:
-        """How the fits ran: all of them, or the first ``n_fits``."""
-        return replace(
-            self.task.procedure,
-            chosen=self.chosen[:n_fits],
-            n_exact=sum(self.exact[:n_fits]),
-            why_refitted=self.why_refitted,
-        )
+    def finish(self, n_fits: int | None = None) -> Procedure:
+        """Stop recording, and say how the fits ran: all of them, or the first ``n_fits``."""
+        self.cleanup.close()  # Warnings from here on are the metric's own.
+        chosen, exact = zip(*(self.notes[fit] for fit in self.every_fit[:n_fits]), strict=True)
+        facts = replace(self.task.procedure, why_refitted=self.why_refitted)
+        return replace(facts, chosen=list(chosen), n_exact=sum(exact))
 
-    def partial(self) -> Result | None:
-        """A Result of the whole repeats that have finished."""
-        parts = self.task.parts
-        if not (n_repeats := len(self.chosen) // parts.n_folds):
-            return None
-        procedure = self.procedure(n_repeats * parts.n_folds)
+    def partial(self, n_repeats: int) -> Result:
+        parts, procedure = self.task.parts, self.finish(n_repeats * self.task.parts.n_folds)
         predicted = self.predicted.first(n_repeats)
         return Result(parts.first(n_repeats), predicted, self.task.scoring, procedure)
 
@@ -131,24 +121,36 @@ class Run:
             warnings.catch_warnings(record=True, action="always")
         )
         warnings.filterwarnings("ignore", module="joblib")  # on cancelling after a failure
-        self.cleanup.enter_context(closing(self.ahead))
         return self
 
     def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
         self.cleanup.close()
         try:
             self.tally_own_warnings()
-            self.warnings.warn_once_each(self.n_fits)
+            self.warnings.warn_once_each(len(self.every_fit))
         except (Warning, KeyboardInterrupt) as warning:  # The user made warnings errors.
             error = error or warning  # It must not hide the real cause.
         if not isinstance(error, Exception | KeyboardInterrupt):
             return
-        if len(self.chosen) < self.n_fits:
-            failure = fit_failure(error, *divmod(len(self.chosen), self.task.parts.n_folds))
+        if missing := next((fit for fit in self.every_fit if fit not in self.notes), None):
+            failure = fit_failure(error, *missing)
         else:
             failure = scoring_failure(error, self.task.scoring.safe_metric)
-        failure.partial = self.partial()
+        n_whole = missing[0] if missing else self.task.parts.n_repeats
+        failure.partial = self.partial(n_whole) if n_whole else None
         raise failure from failure.__cause__
+
+
+def in_parallel(
+    refit: Refit, task: Task, fits: list[tuple[int, int]], n_jobs: int | None
+) -> Iterator[Attempt]:
+    calls = (delayed(attempt)(refit, task, *fit) for fit in fits)
+    if fits and get_active_backend()[0].supports_return_generator:
+        yield from Parallel(n_jobs, return_as="generator")(calls)
+    elif fits:
+        with Parallel(n_jobs) as pool:  # The multiprocessing backend only hands back whole lists.
+            while batch := list(islice(calls, 4 * effective_n_jobs(n_jobs))):
+                yield from pool(batch)
 
 
 def attempt(refit: Refit, task: Task, repeat: int, fold: int) -> Attempt:
@@ -159,6 +161,6 @@ def attempt(refit: Refit, task: Task, repeat: int, fold: int) -> Attempt:
         warnings.catch_warnings(record=True, action="always") as recorded,
     ):
         try:
-            return refit(task, repeat, fold), as_caught(recorded)
+            return repeat, fold, refit(task, repeat, fold), as_caught(recorded)
         except Exception as error:
-            return error, as_caught(recorded)
+            return repeat, fold, error, as_caught(recorded)

@@ -14,14 +14,7 @@ from sklearn.utils import get_tags
 from ..arrays import Array, Estimator, Features, take_rows
 from ..design.duplicates import duplicate_rows
 from ..design.gblup_checks import check_markers, read_covariates
-from ..design.preflight import (
-    check_design,
-    check_model,
-    check_options,
-    check_values,
-    read_features,
-    read_outcome,
-)
+from ..design.preflight import check_design, check_model, check_options, check_values
 from ..gblup.fixed_effects import fixed_levels
 from ..partitions import Partitions
 from ..scoring.choosing import choose_scoring, read_within
@@ -31,6 +24,7 @@ from .components import frozen_steps
 from .inner_folds import InnerFolds, shuffle_inner_folds
 from .procedure import Procedure
 from .randomness import fix_randomness, numpy_seeded, own_seeds, seed_of_fit
+from .reading import read_features, read_outcome
 from .tuners import find_tuners
 
 

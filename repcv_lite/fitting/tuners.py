@@ -28,10 +28,6 @@ PASSES_ALL_ROWS = {
 }
 
 
-def is_search(model: Estimator) -> bool:
-    return any(kind.__name__ == "BaseSearchCV" for kind in type(model).__mro__)
-
-
 def part_at(model: Estimator, path: str) -> Any:
     """The estimator that a parameter path such as ``"select__estimator"`` names."""
     return model.get_params()[path] if path else model

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array, listing, whole_number
+from ..summary import Summary, by_repeat
 from . import checks
 from .cells import file_columns, frame_columns, is_bare
-from .grids import read_grid
+from .grids import read_estimates, read_grid
 from .layouts import label_folds, with_roles, without_summary_rows
 from .models import choose, score_columns, take_settings
 from .names import Told, is_unnamed, say
@@ -83,27 +84,6 @@ def read_scores(
     return table
 
 
-def read_fold_scores(given: Any, n_folds: int | None, sizes: Any) -> tuple[Any, Any, Any, Any]:
-    """For `summarize`: scores and sizes with a row per repeat, the repeats' labels, and attrs."""
-    n_folds = None if n_folds is None else whole_number("n_folds", n_folds, 2)
-    attrs = getattr(given, "attrs", {})
-    if not isinstance(given, pd.DataFrame) or all(map(is_bare, given.axes)):
-        return *read_grid(given, n_folds, sizes), None, attrs
-    # Labels that read_scores has passed raise no question a second time.
-    told: Told = {role: role for role in CHOICES[:2] if "n_folds" in attrs and role in given}
-    try:
-        long, found = _interpret(frame_columns(given), told, n_folds or attrs.get("n_folds"))
-    except ValueError as error:
-        raise ValueError(
-            f"The table: {error}\nTo give options, use summarize(read_scores(table, ...)). If "
-            "every row is a repeat and every column a fold, use summarize(table.to_numpy())."
-        ) from None
-    if "size" in long and sizes is not None:
-        raise ValueError("The table has a size column already. Leave sizes out.")
-    grid = read_grid(long["score"], found["n_folds"], long.get("size", sizes))
-    return *grid, pd.unique(long["repeat"]), found | attrs
-
-
 def _interpret(
     table: Table,
     told: Told,
@@ -156,3 +136,72 @@ def _one_analysis(
     if not (labelled or n_folds) and (question := checks.ask_about_repeats(table)):
         raise ValueError(f"{question}give {say('repeat', None)}.")
     return table, metric, model
+
+
+def summarize(
+    fold_scores: Any = None,
+    *,
+    estimates: Any = None,
+    n_folds: int | None = None,
+    sizes: Any = None,
+    units: str | None = None,
+) -> Summary:
+    """Summarize repeated cross-validation over its repeats, never over its folds.
+
+    Parameters
+    ----------
+    fold_scores : array-like or DataFrame
+        One row of fold scores per repeat; or a flat list, with ``n_folds``; or a table
+        that `read_scores` can read, such as ``repeat``, ``fold``, ``size``, ``score``.
+    estimates : array-like
+        One estimate per repeat, instead of ``fold_scores``.
+    n_folds : int, optional
+        K, to cut a flat list such as ``cross_val_score`` returns into repeats.
+    sizes : array-like, optional
+        The fold sizes, for one repeat or for all. Without them folds count equally.
+    units : str, optional
+        The metric's units, for the report and the plot.
+
+    Returns
+    -------
+    Summary
+
+    Examples
+    --------
+    >>> summary = summarize(estimates=[0.88, 0.92, 0.87])
+    >>> round(summary.mean, 3), round(summary.range, 3), round(summary.sd, 4)
+    (0.89, 0.05, 0.0265)
+    """
+    n_folds = None if n_folds is None else whole_number("n_folds", n_folds, 2)
+    if (fold_scores is None) == (estimates is None):
+        raise ValueError("Pass either fold scores or estimates= (one per repeat), and not both.")
+    if estimates is not None:
+        if sizes is not None:
+            raise ValueError("sizes weight fold scores, not repeat estimates. Leave sizes out.")
+        return Summary(by_repeat(read_estimates(estimates)), units=units, n_folds=n_folds)
+
+    scores, sizes, repeats, about = read_fold_scores(fold_scores, n_folds, sizes)
+    estimates = by_repeat(np.average(scores, axis=1, weights=sizes), repeats)  # a row per repeat
+    rule = "mean" if sizes is None else "weighted"
+    metric, read = about.get("metric"), about.get("read")
+    return Summary(estimates, rule, metric, units, scores.shape[1], sizes is not None, read=read)
+
+
+def read_fold_scores(given: Any, n_folds: int | None, sizes: Any) -> tuple[Any, Any, Any, Any]:
+    """For `summarize`: scores and sizes with a row per repeat, the repeats' labels, and attrs."""
+    attrs = getattr(given, "attrs", {})
+    if not isinstance(given, pd.DataFrame) or all(map(is_bare, given.axes)):
+        return *read_grid(given, n_folds, sizes), None, attrs
+    # Labels that read_scores has passed raise no question a second time.
+    told: Told = {role: role for role in CHOICES[:2] if "n_folds" in attrs and role in given}
+    try:
+        long, found = _interpret(frame_columns(given), told, n_folds or attrs.get("n_folds"))
+    except ValueError as error:
+        raise ValueError(
+            f"The table: {error}\nTo give options, use summarize(read_scores(table, ...)). If "
+            "every row is a repeat and every column a fold, use summarize(table.to_numpy())."
+        ) from None
+    if "size" in long and sizes is not None:
+        raise ValueError("The table has a size column already. Leave sizes out.")
+    grid = read_grid(long["score"], found["n_folds"], long.get("size", sizes))
+    return *grid, pd.unique(long["repeat"]), found | attrs

@@ -32,7 +32,7 @@ def check_folds(repeat: Column, fold: Column, n_folds: int | None) -> None:
 
 
 def is_weighted(table: Table) -> bool:
-    """Result.fold_scores names its rule wherever weighting by size would give another answer."""
+    """Result.fold_scores names its rule unless that is "weighted"."""
     if rule := table.get("aggregate"):
         rule.refuse(
             lambda text: text not in ("", "weighted", "mean"),

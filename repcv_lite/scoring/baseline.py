@@ -9,7 +9,6 @@ import numpy as np
 
 from ..arrays import Array
 from ..display.report import decimals_for
-from ..fitting.procedure import Procedure
 from ..metrics import repeat_estimate
 from ..partitions import Partitions
 from ..splitting.labels import cross_count, rows_by_code
@@ -28,10 +27,10 @@ class Baseline:
         return f"{self.score:.{decimals_for(abs(self.score), 0)}f}, from {self.name}"
 
 
-def strongest_baseline(parts: Partitions, scoring: Scoring, procedure: Procedure) -> Baseline:
+def strongest_baseline(parts: Partitions, scoring: Scoring, fixed: Array) -> Baseline:
     chance = scoring.metric.chance
     found = [] if chance is None else [Baseline("chance", chance)]
-    for name, predicted in rivals(parts, scoring, procedure.fixed):
+    for name, predicted in rivals(parts, scoring, fixed):
         score = np.nan
         with suppress(Exception):  # A user's metric may have no answer for constant predictions.
             score = mean_estimate(predicted, parts, scoring)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..display.wording import RULES
 from ..metrics import Metric, score_folds
 from ..partitions import Partitions
 from ..splitting.labels import Labels
@@ -149,21 +148,6 @@ class Scoring:
             raise UndefinedMetric(
                 f"{where}, because {self.lack} there. Choose another metric, or {remedy}."
             )
-
-    def details(self) -> list[str]:
-        needs = self.metric.needs
-        if self.within:
-            return ["each label's mean in the fold is taken from outcomes and predictions"]
-        if self.case is not None and (needs == "cases" or self.positive is not None):
-            return [f"the positive class is {self.outcome.distinct[self.case]}"]
-        if needs == "ranking" and self.case is None:
-            return ["the mean of each class against the rest"]
-        return []
-
-    def describe(self) -> dict[str, str]:
-        better = [f"{self.metric.better} is better"] if self.metric.better else []
-        metric = "; ".join([self.label, *better, *self.details()])
-        return {"Metric": metric, "Aggregation": RULES[self.rule]}
 
 
 def about_means(values: Array, cells: Array) -> Array:

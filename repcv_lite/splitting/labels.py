@@ -117,3 +117,7 @@ def rows_by_code(codes: Array) -> list[Array]:
     small = codes.astype(np.min_scalar_type(len(ends)))  # Small integers sort much faster.
     order = small.argsort(kind="stable")
     return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def codes_of(labels: Labels | None) -> Array | None:
+    return labels.codes if labels else None

@@ -1,34 +1,30 @@
-"""Draw random partitions: shuffle, deal like cards, and even out the groups.
+"""Deal again and again, for repeats that differ from each other."""
 
-Here folds are numbered from 0.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count, islice
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from .labels import Labels, cross_count
+from .balancing import TOLERANCE
+from .labels import Labels
 
 REDRAWS = 20  # Tries at a partition that no earlier repeat has.
-TOLERANCE = 0.05  # A fold may be this far from its share, in size and in each stratum.
-DEALS = 4  # Fresh starts for a design with few groups, which can be hard to balance.
-CANDIDATES = 32  # Groups weighed up in each step.
-PATIENCE = 4  # Steps without a gain before a deal is given up.
+
+Deal: TypeAlias = Callable[..., Array]  # `partitions.deal`, waiting for its rng and slack
 
 
-def draw_partitions(
-    n: int, n_folds: int, n_repeats: int, groups: Labels | None, strata: Labels | None, seed: int
+def deal_repeats(
+    deal: Deal, n_folds: int, n_repeats: int, groups: Labels | None, strata: Array | None, seed: int
 ) -> tuple[Array, float]:
     """The folds as repeats × individuals, and the tolerance that they were drawn with."""
-    codes = [labels.codes if labels else None for labels in (groups, strata)]
     # With very few groups only one partition may be well balanced. Then every
     # repeat gets more slack, because identical repeats would show no spread.
     slack = 1
     while slack * TOLERANCE < 2 * n_folds:  # By then, folds of any size are allowed.
-        draws = distinct_draws(n, n_folds, codes[0], codes[1], seed, slack)
+        draws = distinct_draws(deal, n_folds, strata, seed, slack)
         folds = np.array(list(islice(draws, max(n_repeats, 2))))
         if not groups or len(groups) == n_folds or signature(folds[0]) != signature(folds[1]):
             return folds[:n_repeats], slack * TOLERANCE
@@ -42,7 +38,7 @@ def draw_partitions(
 
 
 def distinct_draws(
-    n: int, n_folds: int, groups: Array | None, strata: Array | None, seed: int, slack: float
+    deal: Deal, n_folds: int, strata: Array | None, seed: int, slack: float
 ) -> Iterator[Array]:
     """Partitions without end, all different for as long as new ones turn up."""
 
@@ -50,13 +46,13 @@ def distinct_draws(
         """The number of strata in each fold, summed over the folds."""
         return 0 if strata is None else len(np.unique(strata * n_folds + folds))
 
-    first = draw_folds(n, n_folds, groups, strata, np.random.default_rng([seed, 0]))
+    first = deal(np.random.default_rng([seed, 0]))
     seen: set[bytes] = set()
     for repeat in count():
         rng, folds = np.random.default_rng([seed, repeat]), first
         for redraw in range(REDRAWS if len(seen) == repeat else 1):
             if redraw or repeat or slack > 1:
-                folds = draw_folds(n, n_folds, groups, strata, rng, slack)
+                folds = deal(rng, slack)
             if (redraw or slack > 1) and coverage(folds) < coverage(first):
                 folds = first  # Variety is never worth a fold that lacks a stratum.
             if (key := signature(folds)) not in seen:
@@ -68,124 +64,3 @@ def distinct_draws(
 def signature(folds: Array) -> bytes:
     """The same bytes for the same partition, however its folds are numbered."""
     return bytes(pd.factorize(folds)[0].astype(np.int32))
-
-
-def draw_folds(
-    n: int,
-    n_folds: int,
-    groups: Array | None,
-    strata: Array | None,
-    rng: np.random.Generator,
-    slack: float = 1,
-) -> Array:
-    """Each individual's fold. ``groups`` and ``strata`` are codes from 0."""
-    if groups is None:
-        return deal_individuals(n, n_folds, strata, rng)
-    counts = group_counts(groups, strata)
-    folds: Array = place_groups(counts, n_folds, rng, slack)[groups]
-    return folds
-
-
-def deal_individuals(n: int, n_folds: int, strata: Array | None, rng: np.random.Generator) -> Array:
-    """Shuffle, then deal like cards, one stratum after another."""
-    order = rng.permutation(n)
-    if strata is not None:
-        turn = rng.permutation(strata.max() + 1)[strata]
-        order = order[np.argsort(turn[order], kind="stable")]
-    folds = np.empty(n, dtype=np.int32)
-    folds[order] = np.arange(n, dtype=np.int32) % n_folds
-    return folds
-
-
-def group_counts(groups: Array, strata: Array | None) -> Array:
-    """One row per group: its size, then its members in each stratum."""
-    sizes = np.bincount(groups)[:, None]
-    if strata is None:
-        return sizes
-    by_stratum = cross_count(groups, strata, (len(sizes), strata.max() + 1))
-    return np.hstack([sizes, by_stratum[:, by_stratum.any(axis=0)]])
-
-
-def place_groups(counts: Array, n_folds: int, rng: np.random.Generator, slack: float) -> Array:
-    """Each group's fold: the first deal that can be balanced, or else the closest."""
-    attempts = []
-    for _ in range(DEALS if len(counts) <= 2 * CANDIDATES else 1):
-        folds = deal_groups(counts[:, 0], n_folds, rng, slack)
-        imbalance = balance(folds, counts, n_folds, rng, slack)
-        if imbalance == 0:
-            return folds
-        attempts.append((imbalance, folds))
-    return min(attempts, key=lambda attempt: attempt[0])[1]
-
-
-def deal_groups(sizes: Array, n_folds: int, rng: np.random.Generator, slack: float) -> Array:
-    """Deal the large groups in turn, then pour the others into the room that is left."""
-    share = sizes.sum() / n_folds
-    order = rng.permutation(len(sizes))
-    large = sizes[order] > slack * share / 4
-    order = np.concatenate([order[large], order[~large]])
-    dealt, poured = np.split(order, [max(n_folds, large.sum())])  # No fold stays empty.
-
-    folds = np.empty(len(sizes), dtype=np.int32)
-    folds[dealt] = np.arange(len(dealt)) % n_folds
-    if len(poured):
-        room = np.maximum(share - np.bincount(folds[dealt], sizes[dealt]), 0).cumsum()
-        middles = (sizes[poured].cumsum() - sizes[poured] / 2) / sizes[poured].sum()
-        folds[poured] = np.searchsorted(room, middles * room[-1])
-    return folds
-
-
-def balance(
-    folds: Array, counts: Array, n_folds: int, rng: np.random.Generator, slack: float
-) -> float:
-    """Move and swap groups, in place, and return the imbalance that is left.
-
-    It stops as soon as the folds are balanced enough. Going on to the best
-    partition would remove the very variation that repeats are meant to show.
-    """
-    totals = np.column_stack([np.bincount(folds, column) for column in counts.T])
-    share = totals.mean(axis=0)
-    allowed = slack * np.maximum(TOLERANCE * share, 0.999)  # Rounding is always allowed.
-    enough_groups = np.count_nonzero(counts, axis=0) >= n_folds  # to give every fold the stratum
-
-    def excess(totals: Array) -> Array:
-        beyond: Array = np.maximum(np.abs(totals - share) - allowed, 0) / np.maximum(share, 1)
-        return np.asarray(beyond**2 + (enough_groups & (totals == 0)))
-
-    failures = 0
-    exhaustive = len(counts) <= CANDIDATES
-    while (now := excess(totals)).any() and failures < (1 if exhaustive else PATIENCE):
-        movers, partners = pick_candidates(counts, now.sum(axis=0), rng)
-        # A move is a swap with nobody, so each fold also offers an empty partner.
-        offers = np.vstack([counts[partners], np.zeros_like(totals)])
-        source = folds[movers][:, None]
-        target = np.concatenate([folds[partners], np.arange(n_folds)])
-        flow = counts[movers][:, None] - offers
-        left, joined = totals[source] - flow, totals[target] + flow
-        gain = (now[source] + now[target] - excess(left) - excess(joined)).sum(axis=2)
-        gain[(source == target) | (left[:, :, 0] == 0)] = 0
-
-        # Any good step will do: always taking the best would favour a few partitions.
-        score = np.where(gain > 1e-12, gain * rng.random(gain.shape), 0)
-        i, j = np.unravel_index(score.argmax(), gain.shape)
-        if score[i, j] == 0:
-            failures += 1
-            continue
-        failures = 0
-        totals[source[i, 0]], totals[target[j]] = left[i, j], joined[i, j]
-        folds[movers[i]] = target[j]
-        if j < len(partners):
-            folds[partners[j]] = source[i, 0]
-    return float(now.sum())
-
-
-def pick_candidates(
-    counts: Array, unbalanced: Array, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """Groups to move, favouring those rich in something out of balance, and swap partners."""
-    if len(counts) <= CANDIDATES:
-        return np.arange(len(counts)), np.arange(len(counts))
-    column = rng.choice(np.flatnonzero(unbalanced))
-    urgency = (counts[:, column] + 1e-6) / rng.exponential(size=len(counts))
-    movers = np.sort(np.argpartition(urgency, -CANDIDATES)[-CANDIDATES:])
-    return movers, rng.integers(len(counts), size=CANDIDATES // 2)

@@ -91,7 +91,7 @@ def saved(request, tmp_path):
 
 @pytest.mark.parametrize(
     "metric, rule, extra",
-    [("r2", "weighted", []), ("mse", "pooled", []), ("mse", "mean", ["aggregate"])],
+    [("r2", "weighted", []), ("mse", "weighted", []), ("mse", "mean", ["aggregate"])],
 )
 def test_a_results_fold_scores_give_its_estimates(uneven, saved, metric, rule, extra):
     result = uneven.rescore(metric, rule)
@@ -100,7 +100,7 @@ def test_a_results_fold_scores_give_its_estimates(uneven, saved, metric, rule, e
     assert summary.estimates.tolist() == pytest.approx(result.estimates.tolist(), rel=1e-12)
 
 
-@pytest.mark.parametrize("metric", ["r2", "rmse", "r"])
+@pytest.mark.parametrize("metric", ["r2", "rmse", "r", "mse"])
 def test_fold_scores_cannot_give_a_pooled_estimate(uneven, saved, metric):
     with pytest.raises(ValueError, match=r"'pooled'.*result\.summary"):
         rcv.summarize(saved(uneven.rescore(metric, "pooled").fold_scores))

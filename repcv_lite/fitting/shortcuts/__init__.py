@@ -25,8 +25,8 @@ from .search import search_fits
 __all__ = ["NoShortcut", "exact_fits"]
 
 
-def exact_fits(task: Task) -> Iterator[FoldFit | None] | None:
-    """The answers, or None for other models. NoShortcut says why one of ours must be refitted."""
+def exact_fits(task: Task) -> Iterator[FoldFit | None]:
+    """The answers, or none for other models. NoShortcut says why one of ours must be refitted."""
     model, y = task.model, task.outcome.values
     # Exact types only: a subclass may fit in any way it likes.
     if type(model) is GBLUP:
@@ -34,7 +34,7 @@ def exact_fits(task: Task) -> Iterator[FoldFit | None] | None:
         return gblup_fits(X, y, task.procedure.fixed, task.parts, bool(model.kernel))
     searched = type(model) is GridSearchCV
     if (recipe := Recipe.of(model.estimator if searched else model)) is None:
-        return None
+        return iter(())
     if searched:
         return search_fits(markers(task.X, recipe.fills), task, recipe)
     return ridge_fits(markers(task.X, recipe.fills), y, task.parts, recipe)

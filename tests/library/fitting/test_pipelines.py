@@ -25,6 +25,7 @@ from sklearn.preprocessing import StandardScaler
 from support import checks_of, classification, regression
 
 import repcv_lite as rcv
+from repcv_lite.display.facts import describe_procedure
 
 X, y = regression(120)
 X[:, 1] = np.arange(120)  # lets a spy tell who it was given
@@ -35,7 +36,7 @@ LOG = []
 
 
 def reported(result, row):
-    return result.procedure.describe(result.parts)[row]
+    return describe_procedure(result)[row]
 
 
 def who(X):
@@ -183,7 +184,7 @@ def test_vary_gives_every_fit_its_own_seed_and_says_so():
 def test_seeds_on_one_partition_are_not_called_split_sensitivity():
     one = rcv.Partitions.from_table(PARTS.table[["repeat_1"] * 3])
     result = rcv.evaluate(RandomForestRegressor(3), X, y, one, metric="r", algorithm_seed="vary")
-    assert "only how the estimate depends on the algorithm seed" in result.summary().meaning()
+    assert "only how the estimate depends on the algorithm seed" in result.methods()
     assert result.checks().ok
 
 

@@ -1,0 +1,29 @@
+"""Individuals who are in the data twice."""
+
+import numpy as np
+import pandas as pd
+from family_study import RAW
+from support import ROOT, checks_of, wheat
+
+import repcv_lite as rcv
+
+
+def test_wheat_lines_that_were_entered_twice():
+    X = wheat()[0].to_numpy()
+    twice = np.vstack([X[:, :384]] * 2)
+    (line,) = rcv.audit(rcv.partition(twice, n_repeats=1), twice).lines()
+    assert "Duplicate individuals" in line and "several sites" in line
+    apart = rcv.Partitions.from_table([1] * 599 + [2])
+    for row in range(0, 599, 10):
+        assert "duplicate individuals" in checks_of(rcv.audit(apart, np.vstack([X, X[row]])))
+
+
+def test_relatives_that_share_one_long_region_are_no_duplicates():
+    region = pd.read_csv(ROOT / "book/data/mice_markers.csv.gz", usecols=range(1, 201))
+    assert rcv.audit(rcv.partition(region, n_repeats=2), region).ok
+
+
+def test_one_line_at_two_sites_is_found_and_grouping_by_line_settles_it():
+    X = pd.concat([RAW.assign(site="north"), RAW.assign(site="south")], ignore_index=True)
+    assert checks_of(rcv.audit(rcv.partition(X), X)) == {"duplicate individuals"}
+    assert rcv.audit(rcv.partition(X, groups=np.arange(240) % 120), X).ok
