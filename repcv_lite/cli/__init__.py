@@ -5,6 +5,7 @@ imports the library inside ``run``, so that ``--help`` answers at once.
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -37,6 +38,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit code: 0 for success, 1 for bad input, 2 for bad arguments."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     args = build_parser().parse_args(argv)
     try:
         return int(args.run(args))

@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 EXAMPLES = """examples:
   repcv-lite grade submissions --out grades.csv
   repcv-lite grade submissions --course genetics-101 --topics summaries --roster class.csv
-  repcv-lite grade submissions --bank my_questions.py --out grades.xlsx
-
-Students' machines hold the solutions, so these marks suit practice and homework, not exams."""
+  repcv-lite grade submissions --bank my_questions.py --out grades.xlsx"""
 
 
 def add_parser(commands: Any) -> argparse.ArgumentParser:

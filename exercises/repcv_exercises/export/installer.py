@@ -1,5 +1,6 @@
 """A first cell that installs the library, for notebooks that are opened in Colab or on a hub."""
 
+import glob
 import json
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -41,9 +42,12 @@ def local_wheel(spec: str) -> Path | None:
             f"Cannot install from {spec!r}. Give a .whl file, the URL of one, or a git URL with "
             "git+ in front, as in git+https://HOST/repcv_lite.git."
         )
-    if not Path(spec).is_file():
+    found = [spec] if Path(spec).is_file() else sorted(glob.glob(spec))  # Not every shell does it.
+    if not found:
         raise ValueError(f"The wheel {spec} was not found. Build one with: pip wheel --no-deps .")
-    return Path(spec)
+    if found[1:]:
+        raise ValueError(f"{spec} matches {', '.join(found)}. Name one of them.")
+    return Path(found[0])
 
 
 def with_installer(text: str, spec: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from ..questions.code_questions import Code
 from ..questions.draws import Draws
 from ..questions.kinds import Choice, Number, Question
-from ..questions.names import PLACEHOLDER
+from ..questions.names import DEFAULT_COURSE, PLACEHOLDER, canonical
 from ..questions.referee import Referee
 from ..questions.topics import Bank, Topic
 from ..records.formats import METADATA_KEY
@@ -15,16 +15,15 @@ from ..records.formats import METADATA_KEY
 Cell = dict[str, Any]
 
 HOW_TO = """\
-**How this works.** Put your id in the cell below and run it: the id decides your numbers. \
-For each question, run the first cell to see them, put your answer in place of the three dots, \
-and run that cell too. You can try as often as you like, and your latest attempt counts. If you \
-are stuck, remove the `#` in front of a hint and run it."""
+**How this works.** {start} For each question, run the first cell to see your numbers, put your \
+answer in place of the three dots, and run that cell too. You can try as often as you like, and \
+your latest attempt counts. If you are stuck, remove the `#` in front of a hint and run it."""
 
 PROGRESS = """\
 ## Your progress
 
-This table is your mark. It follows your answers until the kernel is restarted, so run it last. \
-To hand the notebook in, **save it with its outputs**: your answers are read from those."""
+This table is your mark. To hand the notebook in, **save it with its outputs**: your answers are \
+read from those."""
 
 
 def text_cell(source: str, kind: str = "markdown") -> Cell:
@@ -133,9 +132,12 @@ def notebook_text(cells: Sequence[Cell], ids: Sequence[str]) -> str:
 
 def student_notebook(topic: Topic, course: str, solutions: bool, bank: Bank) -> str:
     """The notebook that students get, as the text of an .ipynb file."""
+    start = "Put your id in the cell below and run it: the id decides your numbers."
+    if canonical(course) == DEFAULT_COURSE:
+        start = "Run the cell below. You need no id, unless you will hand this notebook in."
     cells = [
         text_cell(f"# {topic.title}\n\n{topic.introduction}".strip()),
-        text_cell(HOW_TO),
+        text_cell(HOW_TO.format(start=start)),
         code_cell(set_up_code(quoted(PLACEHOLDER), course, bank)),
         *(cell for id in topic.ids for cell in question_cells(bank[id], solutions)),
         *progress_cells(topic.ids),

@@ -11,6 +11,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from ..bank import mice
 from ..questions.names import canonical, is_placeholder, tidy
 from ..questions.topics import Bank
 from ..records.formats import Record
@@ -181,9 +182,9 @@ class Gradebook:
         notes: dict[str, list[str]] = defaultdict(list)
         for id in covered:
             records = [record for record in submission.records if record.question == id]
-            work = mark(self.bank, id, records, student.id, self.course)
-            if problem := work.problem or self._only_elsewhere(work, records):
-                notes[f"{problem}: not graded"].append(id)
+            work = self._judged(student, id, records)
+            if isinstance(work, str):
+                notes[f"{work}: not graded"].append(id)
                 student.to_review.add(id)
                 continue
             if work.question is not self.bank[id]:
@@ -197,9 +198,18 @@ class Gradebook:
             which = "all questions" if len(ids) == len(covered) > 1 else ", ".join(ids)
             self.add_problem(submission.file, f"{note} ({which})", student)
 
-    def _only_elsewhere(self, work: Work, records: list[Record]) -> str:
+    def _judged(self, student: Student, id: str, records: list[Record]) -> Work | str:
+        """The work, or why it cannot be judged. No one question may stop the whole class."""
+        try:
+            if self.bank[id].needs_data:
+                mice.males()
+            work = mark(self.bank, id, records, student.id, self.course)
+            _ = [tried.verdict for tried in work.tries]  # They are worked out on first use.
+        except Exception as error:
+            return f"cannot be judged here ({error})"
         answered = [record for record in records if record.attempts]
-        return self._wrong_course(answered[0]) if answered and not work.tries else ""
+        elsewhere = self._wrong_course(answered[0]) if answered and not work.tries else ""
+        return work.problem or elsewhere or work
 
     def _wrong_course(self, record: Record) -> str:
         return f"is for the course {record.course!r}, not {self.course!r}"

@@ -1,10 +1,12 @@
 """The records that a notebook saves in its outputs, and that grading reads back.
 
-Saved notebooks must stay gradeable. A release that changes these fields raises
-`FORMAT` and goes on reading every earlier format.
+Saved notebooks must stay gradeable. A release that changes what these fields mean raises
+`FORMAT` and goes on reading every earlier format. A field that is added is optional.
 """
 
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -15,7 +17,9 @@ METADATA_KEY = "repcv_lite"  # in a notebook's metadata, which list the question
 MEDIA_TYPE = "application/vnd.repcv-lite.record+json"
 PROGRESS_MEDIA_TYPE = "application/vnd.repcv-lite.progress+json"
 FORMAT = 1
+TIME = re.compile(r"2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}\+00:00")
 MAX_ATTEMPTS = 100  # A record keeps the first and last ones, so a loop cannot swell the notebook.
+DAMAGED = "has a record with a damaged {!r}: ask for it to be run again"
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Record:
     version: int
     inputs: str  # the fingerprint of what the student was given
     attempts: Sequence[Attempt]
+    solution_opened: str | None = None  # when that first happened
 
     @property
     def last_time(self) -> str:
@@ -56,7 +61,7 @@ class Record:
         _check_format(data)
         attempts = [
             Attempt(
-                _field(attempt, "time", str),
+                _time(attempt, "time"),
                 attempt.get("answer"),
                 _field(attempt, "unreadable", str | None),
                 _field(attempt, "after_solution", bool),
@@ -70,6 +75,7 @@ class Record:
             _field(data, "version", int),
             _field(data, "inputs", str),
             attempts,
+            _time(data, "solution_opened") if data.get("solution_opened") else None,
         )
 
 
@@ -88,7 +94,7 @@ class Snapshot:
     def from_json(cls, data: Any) -> "Snapshot":
         _check_format(data)
         records = [Record.from_json(record) for record in _field(data, "records", list)]
-        return cls(_name(data, "student"), _field(data, "time", str), records)
+        return cls(_name(data, "student"), _time(data, "time"), records)
 
 
 def merged(records: Iterable[Record]) -> list[Record]:
@@ -104,7 +110,11 @@ def _joined(copies: list[Record]) -> Record:
     by_time = {attempt.time: attempt for record in copies for attempt in record.attempts}
     attempts = [by_time[time] for time in sorted(by_time)]
     del attempts[MAX_ATTEMPTS // 2 : -MAX_ATTEMPTS // 2]
-    return copies[0] if attempts == copies[0].attempts else replace(copies[0], attempts=attempts)
+    return replace(copies[0], attempts=attempts, solution_opened=first_opened(copies))
+
+
+def first_opened(records: Iterable[Record]) -> str | None:
+    return min(filter(None, (record.solution_opened for record in records)), default=None)
 
 
 def next_time(records: Iterable[Record]) -> str:
@@ -122,11 +132,19 @@ def _check_format(data: Any) -> None:
 
 def _name(data: Any, name: str) -> str:
     if len(_field(data, name, str)) > MAX_NAME_LENGTH:
-        raise ValueError("has a record with an overlong name: ask for it to be run again")
+        raise ValueError(DAMAGED.format(name))
     return str(data[name])
+
+
+def _time(data: Any, name: str) -> str:
+    """One time out of shape would pass for the latest attempt for ever."""
+    with suppress(ValueError):
+        if TIME.fullmatch(_field(data, name, str)) and datetime.fromisoformat(data[name]):
+            return str(data[name])
+    raise ValueError(DAMAGED.format(name))
 
 
 def _field(data: Any, name: str, kind: Any) -> Any:
     if not isinstance(data, dict) or not isinstance(data.get(name), kind):
-        raise ValueError(f"has a record with a damaged {name!r}: ask for it to be run again")
+        raise ValueError(DAMAGED.format(name))
     return data.get(name)

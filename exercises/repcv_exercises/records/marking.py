@@ -8,7 +8,7 @@ from ..questions.answers import Unreadable
 from ..questions.kinds import Question, Variant, Verdict
 from ..questions.names import canonical
 from ..questions.topics import Bank
-from .formats import Attempt, Record
+from .formats import Attempt, Record, first_opened
 
 UNREADABLE = "unreadable"
 
@@ -33,10 +33,15 @@ class Try:
         return self.question.judge(answer, self.variant)
 
     def repeats(self, other: "Try") -> bool:
-        """True for the same answer to the same numbers, as when a cell is run again."""
+        """True for the same answer, as when a cell is run again."""
         a, b = self.attempt, other.attempt
-        same_answer = (a.answer, a.unreadable) == (b.answer, b.unreadable)
-        return same_answer and self.variant is other.variant
+        return (a.answer, a.unreadable) == (b.answer, b.unreadable)
+
+    def replaces(self, last: "Try") -> bool:
+        """Whether this is a new attempt. Running old answers on new numbers costs nothing."""
+        if self.variant is last.variant:
+            return not self.repeats(last)
+        return self.verdict.correct is not False or not (last.verdict.correct or self.repeats(last))
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Work:
     variant: Variant
     tries: Sequence[Try] = ()
     problem: str = ""  # why the latest attempt cannot be judged, if it cannot
+    solution_opened: str | None = None
 
     @property
     def status(self) -> str:
@@ -71,12 +77,16 @@ class Work:
     def first_try(self) -> bool:
         """True if the first answer that could be read was right, without the solution."""
         first = next((t for t in self.tries if t.verdict.mistake != UNREADABLE), None)
-        return bool(first and first.verdict.correct and not first.attempt.after_solution)
+        return bool(first and first.verdict.correct and not self._helped(first.attempt))
 
     @property
     def after_solution(self) -> bool:
         right = (t.attempt for t in self.tries if t.verdict.correct)
-        return bool(self.points) and next(right).after_solution
+        return bool(self.points) and self._helped(next(right))
+
+    def _helped(self, attempt: Attempt) -> bool:
+        """The kernel may not have known that an earlier sitting had opened the solution."""
+        return attempt.after_solution or (self.solution_opened or attempt.time) < attempt.time
 
     def other_id(self, student: str) -> str | None:
         """The id under which the answer that counts was given, unless it is this one."""
@@ -87,10 +97,10 @@ class Work:
 
 def mark(bank: Bank, id: str, records: Iterable[Record], student: str, course: str) -> Work:
     """Judge the merged records of one question, each by the numbers that its own id was given."""
-    ours = [r for r in records if r.question == id and r.attempts and r.is_for(course)]
+    ours = [r for r in records if r.question == id and r.is_for(course)]
     tries: list[Try] = []
     problem = ""
-    for record in sorted(ours, key=lambda record: record.last_time):
+    for record in sorted((r for r in ours if r.attempts), key=lambda r: r.last_time):
         question = bank.versions[id].get(record.version)
         if question is None:
             problem = f"uses version {record.version} of a question, which this bank lacks"
@@ -101,7 +111,8 @@ def mark(bank: Bank, id: str, records: Iterable[Record], student: str, course: s
             continue
         problem = ""
         tries += [Try(attempt, record.student, question, variant) for attempt in record.attempts]
+    opened = first_opened(ours)
     if problem or not tries:
-        return Work(bank[id], bank.variant(bank[id], student, course), problem=problem)
+        return Work(bank[id], bank.variant(bank[id], student, course), (), problem, opened)
     tries.sort(key=lambda t: t.attempt.time)
-    return Work(tries[-1].question, tries[-1].variant, tries)
+    return Work(tries[-1].question, tries[-1].variant, tries, solution_opened=opened)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..bank import mice
 from .formats import MEDIA_TYPE, METADATA_KEY, PROGRESS_MEDIA_TYPE, Record, Snapshot, merged
 
 MAX_MEGABYTES = 20
@@ -29,6 +30,7 @@ class Submission:
     file: str
     records: list[Record]
     assigned: list[str]  # the questions that it held when it was handed out
+    text: str  # of all its cells
     ids: list[str]  # the ids that it was run under, the latest first
     has_error: bool
     grader: str  # nbgrader or otter, if it was made for one of them
@@ -57,6 +59,8 @@ def find_files(folder: Path, skip: Collection[Path] = ()) -> list[Path]:
     for parent, folders, files in os.walk(folder, onerror=closed, followlinks=True):
         skipped.add(os.path.realpath(parent))  # A link may lead back here.
         folders[:] = wanted(parent, folders)
+        if Path(parent).name == mice.FOLDER:  # It was handed out with the capstone.
+            files = [name for name in files if name not in mice.FILES]
         found += [Path(parent, name) for name in wanted(parent, files)]
     return sorted(found)
 
@@ -75,7 +79,7 @@ def read_submission(path: Path, name: str) -> Submission:
 
 def read_notebook(path: Path, name: str) -> Submission:
     notebook = _load(path)
-    outputs = [output for cell in notebook["cells"] for output in _items(_get(cell, "outputs"))]
+    outputs = [output for cell in notebook["cells"] for output in _items(cell, "outputs")]
 
     def saved(media_type: str) -> list[Any]:
         return [data for output in outputs if (data := _get(output, "data", media_type))]
@@ -84,11 +88,12 @@ def read_notebook(path: Path, name: str) -> Submission:
     snapshots = [Snapshot.from_json(data) for data in saved(PROGRESS_MEDIA_TYPE)]
     records = merged([*checks, *(record for s in snapshots for record in s.records)])
     used = [(s.time, s.student) for s in snapshots] + [(r.last_time, r.student) for r in records]
-    listed = _items(_get(notebook, "metadata", METADATA_KEY, "questions"))
+    listed = _items(notebook, "metadata", METADATA_KEY, "questions")
     return Submission(
         name,
         records,
         assigned=[id for id in listed if isinstance(id, str)],
+        text="".join(str(line) for cell in notebook["cells"] for line in _items(cell, "source")),
         ids=[id for _, id in sorted(used, reverse=True)],
         has_error=any(_get(output, "output_type") == "error" for output in outputs),
         grader=_other_grader(notebook),
@@ -129,5 +134,7 @@ def _get(data: Any, *keys: str) -> Any:
     return data
 
 
-def _items(data: Any) -> list[Any]:
-    return data if isinstance(data, list) else []
+def _items(data: Any, *keys: str) -> list[Any]:
+    """Where a notebook has a list of lines, it may also have one string."""
+    found = _get(data, *keys)
+    return found if isinstance(found, list) else [found]

@@ -12,9 +12,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..questions.names import canonical
-from ..records.formats import Record, merged
-from ..records.submissions import read_notebook
+from ..questions.names import canonical, is_placeholder
+from ..records.formats import PROGRESS_MEDIA_TYPE, Record, Snapshot, merged, next_time
+from ..records.submissions import Submission, read_notebook
+from .messages import STILL_COUNTS
 
 FILE_NAME = "repcv-attempts.jsonl"
 
@@ -29,37 +30,55 @@ class Journal:
     """The records of one notebook. Without a file, they last as long as the program."""
 
     def __init__(self, file: Path | None = None, notebook: Path | None = None) -> None:
-        self.file = file
-        self.records: list[Record] = []
-        self.assigned: list[str] = []  # the questions that the notebook was handed out with
-        self.solutions_seen: set[tuple[str, str]] = set()  # by course and question
+        self.file, self.name = file, notebook.name if notebook else ""
+        self.saved: Submission | None = None  # the notebook as it was last saved, if we can tell
+        self.student, self.course = "", ""  # as they were entered last
+        self.shown: dict[tuple[str, str], str] = {}  # whose numbers each question has on screen
+        self.tables: dict[Any, dict[tuple[str, ...], str]] = {}  # the tables' display ids
         self.failure = ""  # why the last attempt did not reach the file
-        if notebook:  # Its outputs count too, and it may have come from another computer.
-            with suppress(ValueError):
-                saved = read_notebook(notebook, notebook.name)
-                self.records, self.assigned = saved.records, saved.assigned
+        with suppress(ValueError):
+            self.saved = read_notebook(notebook, self.name) if notebook else None
+        # Its outputs count too, as it may have come from another computer.
+        self.records = self.saved.records if self.saved else []
+        self.assigned = self.saved.assigned if self.saved else []
 
     def add(self, record: Record) -> None:
         self.records = merged([*self.records, record])
         if self.file:
+            line = json.dumps(record.to_json() | {"notebook": self.name})
             try:
                 with self.file.open("a", encoding="utf-8") as file:
-                    file.write(f"\n{json.dumps(record.to_json())}")  # even after a line cut short
+                    file.write(f"\n{line}")  # even after a line cut short
                 self.failure = ""
             except OSError as error:
                 self.failure = str(error.strerror)
 
-    def recall(self, student: str, ids: Collection[str]) -> None:
-        """Take up one student's attempts. Other notebooks and people may share the file."""
+    def recall(self, student: str, course: str, ids: Collection[str]) -> None:
+        """Take up one student's attempts. Other notebooks, courses and people share the file."""
         own = (r for r in self._in_file() if canonical(r.student) == canonical(student))
-        if found := [record for record in own if record.question in ids]:
+        if found := [r for r in own if r.question in ids and r.is_for(course)]:
             self.records = merged([*self.records, *found])
 
     def _in_file(self) -> Iterable[Record]:
         with suppress(OSError):
             for line in self.file.read_bytes().splitlines() if self.file else []:
                 with suppress(ValueError):
-                    yield Record.from_json(json.loads(line))
+                    record = Record.from_json(data := json.loads(line))
+                    # Work without an id could be anyone's, so it stays with its notebook.
+                    if not is_placeholder(record.student) or data.get("notebook") == self.name:
+                        yield record
+
+    def snapshot(self) -> dict[str, Any]:
+        """All that grading needs, to go into a cell's output."""
+        records = [record for record in self.records if record.is_for(self.course)]
+        return {PROGRESS_MEDIA_TYPE: Snapshot(self.student, next_time(records), records).to_json()}
+
+    def save_after_error(self, result: Any) -> None:
+        """A typing error in an answer's cell wipes its output, which may be the newest copy."""
+        from IPython.display import display
+
+        if result and not result.success and any(record.attempts for record in self.records):
+            display({"text/plain": STILL_COUNTS, **self.snapshot()}, raw=True)
 
 
 def open_journal() -> Journal:
@@ -71,4 +90,6 @@ def open_journal() -> Journal:
 def _kernel_journal() -> Journal:
     # Jupyter and VS Code each leave the notebook's path in a variable.
     path = shell().user_ns.get("__session__") or shell().user_ns.get("__vsc_ipynb_file__")
-    return Journal(Path.cwd() / FILE_NAME, Path(path) if path else None)
+    journal = Journal(Path.cwd() / FILE_NAME, Path(path) if path else None)
+    shell().events.register("post_run_cell", journal.save_after_error)
+    return journal

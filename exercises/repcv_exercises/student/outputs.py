@@ -1,10 +1,8 @@
 """What a student sees under a cell: the feedback on an answer, and their progress."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, ClassVar, Self
-from uuid import uuid4
+from typing import Any, Self
 
 from markupsafe import Markup
 
@@ -12,7 +10,6 @@ from repcv_lite.display import colours
 
 from ..questions.kinds import Verdict
 from ..questions.markup import Note, paragraphs, to_html
-from ..records.formats import MEDIA_TYPE, PROGRESS_MEDIA_TYPE, Record, Snapshot
 from ..records.marking import UNREADABLE
 from .journal import shell
 
@@ -31,7 +28,7 @@ def verdict_html(verdict: Verdict, *footnotes: str) -> Markup:
         False: ("✗ Not yet", colours.WRONG),
         None: ("Check it yourself", colours.REPEAT),
     }[verdict.correct]
-    if verdict is BLANK:
+    if verdict.mistake == BLANK.mistake:
         label, colour = "Not answered", colours.MUTED
     # Markup.format escapes as a template does, and spares each check the import of Jinja2.
     if verdict.mistake == UNREADABLE:  # This message can quote the student: it is not Markdown.
@@ -55,9 +52,9 @@ class Feedback:
         The mistake's short name.
     """
 
-    def __init__(self, verdict: Verdict, record: Record, footnotes: Sequence[str]) -> None:
+    def __init__(self, verdict: Verdict, saved: dict[str, Any], footnotes: Sequence[str]) -> None:
         self.correct, self.message, self.mistake = verdict.correct, verdict.message, verdict.mistake
-        self._verdict, self._record, self._footnotes = verdict, record, footnotes
+        self._verdict, self._saved, self._footnotes = verdict, saved, footnotes
         self._shown_in_cell = -1
 
     def __bool__(self) -> bool:
@@ -67,11 +64,11 @@ class Feedback:
         return self.message
 
     def output(self) -> dict[str, Any]:
-        """What is saved under the cell, by media type: the feedback, and the record."""
+        """What is saved under the cell, by media type: the feedback, and the records."""
         return {
             "text/plain": paragraphs(self.message, *self._footnotes),
             "text/html": str(verdict_html(self._verdict, *self._footnotes)),
-            MEDIA_TYPE: self._record.to_json(),
+            **self._saved,
         }
 
     def _ipython_display_(self) -> None:
@@ -83,30 +80,20 @@ class Feedback:
             display(self.output(), raw=True)
 
 
-class Progress(Note):
-    """Markdown that saves the notebook's whole record with it, and stays up to date."""
+class Saving(Note):
+    """Markdown whose output also saves the notebook's records."""
 
-    # For each course and bank, the display id of each list of questions that was shown.
-    _displays: ClassVar[dict[Hashable, dict[tuple[str, ...], str]]] = defaultdict(dict)
+    saved: dict[str, Any]
+    display_id: str | None  # by which later checks keep it up to date, for as long as they can
 
-    def saving(self, snapshot: Snapshot, workbook: Hashable, ids: Sequence[str]) -> Self:
-        self._snapshot, self._workbook, self._ids = snapshot, workbook, tuple(ids)
+    def saving(self, saved: dict[str, Any], display_id: str | None = None) -> Self:
+        self.saved, self.display_id = saved, display_id
         return self
 
-    @classmethod
-    def on_screen(cls, workbook: Hashable) -> list[tuple[str, ...]]:
-        """The lists of questions whose tables this kernel can still update."""
-        return list(cls._displays[workbook]) if hasattr(shell(), "kernel") else []
-
     def output(self) -> dict[str, Any]:
-        return {
-            "text/plain": str(self),
-            "text/html": self._repr_html_(),
-            PROGRESS_MEDIA_TYPE: self._snapshot.to_json(),
-        }
+        return {"text/plain": repr(self), "text/html": self._repr_html_(), **self.saved}
 
     def _ipython_display_(self, update: bool = False) -> None:
         from IPython.display import display
 
-        display_id = self._displays[self._workbook].setdefault(self._ids, uuid4().hex)
-        display(self.output(), raw=True, display_id=display_id, update=update)
+        display(self.output(), raw=True, display_id=self.display_id, update=update)

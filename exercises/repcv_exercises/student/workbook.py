@@ -2,45 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
 from ..bank import load_bank
 from ..questions.answers import Unreadable, is_blank
 from ..questions.code_questions import Code
-from ..questions.kinds import Number, Question
+from ..questions.kinds import Number, Question, Verdict
 from ..questions.markup import Note, code, paragraphs, table
 from ..questions.names import DEFAULT_COURSE, canonical, is_placeholder, read_course, read_name
-from ..records.formats import Attempt, Record, Snapshot, next_time
+from ..records.formats import MEDIA_TYPE, Attempt, Record, next_time
 from ..records.marking import Try, Work, mark
+from . import messages
 from .journal import open_journal, shell
-from .outputs import BLANK, Feedback, Progress
-
-NO_ID = (
-    "You have not entered your id, so this work cannot be graded. Put it in the first "
-    "code cell and run the notebook again. Your numbers will change."
-)
-OTHER_ID = (
-    "**Your id has changed, and with it your numbers.** What you answered as {ids} still counts. "
-    "Run a question's first cell again to see your new numbers: any answer that you run from now "
-    "on is checked against those."
-)
-NOT_KEPT = (
-    "**Your attempts cannot be kept in this folder** ({cause}). Save the notebook before you "
-    "restart its kernel."
-)
+from .outputs import BLANK, Feedback, Saving
 
 
 class Exercise:
     """One question with one student's numbers. Get it from a `Workbook`."""
 
-    def __init__(self, workbook: "Workbook", question: Question) -> None:
+    _blank = BLANK
+
+    def __init__(self, workbook: "Workbook", question: Question, student: str) -> None:
         self._workbook, self._journal, self._question = workbook, workbook._journal, question
-        self._student, self._course = workbook.student, workbook.course
-        self._variant = workbook._bank.variant(question, self._student, self._course)
+        self._student, self._course = student, workbook.course
+        self._variant = workbook._bank.variant(question, student, self._course)
         self._key = (canonical(self._course), question.id)
+        self._computed = bool(self._variant.given) and isinstance(question, Number | Code)
         self._hints_seen = 0
 
     @property
@@ -61,17 +53,23 @@ class Exercise:
     def _work(self) -> Work:
         return self._workbook._work(self._question.id)
 
+    def _on_screen(self) -> "Exercise":
+        """After a change of id, the numbers that a student reads may still be the earlier id's."""
+        student = self._journal.shown.get(self._key, self._student)
+        return Exercise(self._workbook, self._question, student)
+
     def show(self) -> Note:
         """Show your numbers and options, and the names that they have in `given`."""
-        given = self._variant.given
+        given, self._journal.shown[self._key] = self._variant.given, self._student
         names = ", ".join(
             f'`given["{name}"]`' + (f" with shape {np.shape(value)}" if np.ndim(value) else "")
             for name, value in self._question.inputs(given).items()
         )
-        computed = given and isinstance(self._question, Number | Code)
-        in_code = f"In code, your inputs are {names}." if computed else ""
+        in_code = f"In code, your inputs are {names}." if self._computed else ""
+        revised = self._question.id in self._workbook._revised()
+        wording = messages.NEW_WORDING.format(self._question.wording) if revised else ""
         options = self._variant.lettered_options
-        return Note(paragraphs(self._question.show(given), in_code, *options))
+        return Note(paragraphs(wording, self._question.show(given), in_code, *options))
 
     def check(self, answer: object = None, *more: object) -> Feedback:
         """Check an answer, and record it in the cell's output. The latest attempt counts.
@@ -87,20 +85,30 @@ class Exercise:
         -------
         Feedback
         """
-        tried, earlier = self._try((answer, *more) if more else answer), self._work().tries
-        if tried and not (earlier and tried.repeats(earlier[-1])):
-            self._journal.add(self._record(tried.attempt))
+        answer, asked = (answer, *more) if more else answer, self._on_screen()
+        tried, earlier = asked._try(answer), self._work().tries
+        if self._computed and asked._variant is not self._variant:  # `given` has the new numbers.
+            own = self._try(answer)
+            asked, tried = (self, own) if own and own.verdict.correct else (asked, tried)
+        if tried and (not earlier or tried.replaces(earlier[-1])):
+            self._journal.add(asked._record(tried.attempt))
+        elif tried and tried.repeats(earlier[-1]):
+            tried = earlier[-1]
+        return self._feedback(tried)
+
+    def _feedback(self, tried: Try | None) -> Feedback:
         work = self._work()
-        own = [t.attempt for t in work.tries if t.variant is self._variant]
-        verdict = tried.verdict if tried else BLANK
-        feedback = Feedback(verdict, self._record(*own), self._footnotes(work, blank=not tried))
+        own = self._record(*(t.attempt for t in work.tries if t.variant is self._variant))
+        saved = {MEDIA_TYPE: own.to_json(), **self._journal.snapshot()}
+        notes = list(self._footnotes(work, tried))
+        feedback = Feedback(tried.verdict if tried else self._blank, saved, notes)
         if shell():
             feedback._ipython_display_()
             self._workbook._refresh()
         return feedback
 
     def _try(self, answer: object) -> Try | None:
-        time, seen = next_time(self._journal.records), self._key in self._journal.solutions_seen
+        time, seen = next_time(self._journal.records), bool(self._work().solution_opened)
         try:
             captured = None if is_blank(answer) else self._question.capture(answer, self._variant)
             attempt = None if captured is None else Attempt(time, captured, after_solution=seen)
@@ -112,19 +120,15 @@ class Exercise:
         question, inputs = self._question, self._variant.fingerprint
         return Record(self._student, self._course, question.id, question.version, inputs, attempts)
 
-    def _footnotes(self, work: Work, blank: bool) -> list[str]:
-        count = len(work.different)
-        notes = []
-        if blank and count:
-            notes.append(f"Your last attempt still counts ({work.status}).")
-        elif count > 1:
-            notes.append(f"You have made {count} attempts. The latest one counts.")
-        if others := {t.student for t in work.tries if t.variant is not self._variant}:
-            notes.append(f"Your numbers have changed since you answered as {min(others)!r}.")
-        in_a_class = canonical(self._course) != DEFAULT_COURSE
-        if count and in_a_class and is_placeholder(self._student):
-            notes.append(NO_ID)
-        return notes
+    def _footnotes(self, work: Work, tried: Try | None) -> Iterator[str]:
+        if work.variant is not self._variant:
+            yield messages.EARLIER.format(work.status)
+        elif work.tries and not tried:
+            yield f"Your last attempt still counts ({work.status})."
+        elif len(work.different) > 1:
+            yield f"You have made {len(work.different)} attempts. The latest one counts."
+        if tried and self._journal.file:  # The table at the end may no longer be following.
+            yield f"Your mark after this check: {self._workbook._mark()}."
 
     def hint(self, number: int | None = None) -> Note:
         """Show the hints up to this one. Without a number, show one more each time."""
@@ -135,13 +139,19 @@ class Exercise:
 
     def solution(self) -> Note:
         """Show the worked solution, with your own numbers."""
-        self._journal.solutions_seen.add(self._key)
-        return Note(self._question.solution(self._variant))
+        self._open_solution()
+        solution = self._question.solution(self._on_screen()._variant)
+        return Saving(solution).saving(self._journal.snapshot())
 
     def model_answer(self) -> Any:
         """Return an answer that `check` accepts. This counts as opening the solution."""
-        self._journal.solutions_seen.add(self._key)
-        return self._question.model_answer(self._variant)
+        self._open_solution()
+        return self._question.model_answer(self._on_screen()._variant)
+
+    def _open_solution(self) -> None:
+        if not self._work().solution_opened:
+            now = next_time(self._journal.records)
+            self._journal.add(replace(self._record(), solution_opened=now))
 
     def assert_correct(self, answer: object) -> None:
         """Raise AssertionError with the feedback unless the answer is right.
@@ -150,7 +160,7 @@ class Exercise:
         answer that it is given, and neither reads nor records attempts.
         """
         if is_placeholder(self._student):
-            raise AssertionError(NO_ID)
+            raise AssertionError(messages.NO_ID)
         tried = self._try(answer)
         verdict = tried.verdict if tried else BLANK
         if not verdict.correct:
@@ -166,6 +176,29 @@ class Exercise:
         return self._whole()._repr_html_()
 
 
+class NoInputs(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        raise ValueError(messages.NO_ID)
+
+
+class Withheld(Exercise):
+    """A class's question before there is an id. It invites no work, and stops no "Run All"."""
+
+    _blank = Verdict(False, messages.NO_ID, BLANK.mistake)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return NoInputs()
+
+    def show(self) -> Note:
+        return Note(f"**{messages.NO_ID}**")
+
+    solution = show
+
+    def check(self, answer: object = None, *more: object) -> Feedback:
+        return self._feedback(None)
+
+
 class Workbook:
     """A student's own version of the questions.
 
@@ -176,6 +209,7 @@ class Workbook:
     ----------
     student : str
         Your id. With the course, it decides your numbers. Case and spaces do not matter.
+        Except in self-study, no numbers are shown while it is blank or ``"your-id"``.
     course : str, default "self-study"
         The name that your instructor chose.
     bank : path, optional
@@ -197,14 +231,17 @@ class Workbook:
         self.student, self.course = read_name(student, "student id"), read_course(course)
         self._bank = load_bank(bank)
         self._exercises: dict[str, Exercise] = {}
-        self._key = (canonical(self.course), str(bank))
-        self._journal = open_journal()
-        self._journal.recall(self.student, self._journal.assigned)
+        self._journal = journal = open_journal()
+        self._tables = journal.tables.setdefault((canonical(self.course), str(bank)), {})
+        self._waiting = is_placeholder(self.student) and canonical(self.course) != DEFAULT_COURSE
+        journal.student, journal.course = self.student, self.course
+        journal.recall(self.student, self.course, journal.assigned)
 
     def __getitem__(self, id: str) -> Exercise:
         if id not in self._exercises:
-            self._exercises[id] = Exercise(self, self._bank[id])
-            self._journal.recall(self.student, [id])
+            kind = Withheld if self._waiting else Exercise
+            self._exercises[id] = kind(self, self._bank[id], self.student)
+            self._journal.recall(self.student, self.course, [id])
         return self._exercises[id]
 
     def _work(self, id: str) -> Work:
@@ -216,10 +253,10 @@ class Workbook:
     def __len__(self) -> int:
         return len(self._bank.versions)
 
-    def progress(self, ids: Sequence[str] | None = None) -> Progress:
+    def progress(self, ids: Sequence[str] | None = None) -> Saving:
         """Show how your latest attempt at each question went, as grading will mark it.
 
-        In a notebook the table follows later answers, and all your attempts are saved with it.
+        In a notebook, all your attempts are saved with the table.
 
         Parameters
         ----------
@@ -227,29 +264,53 @@ class Workbook:
             The questions to list. The default is those that you have opened.
         """
         ids = list(self._exercises) if ids is None else ids
-        self._journal.recall(self.student, ids)
+        self._journal.recall(self.student, self.course, ids)
+        text = paragraphs(*self._heading(), *(self._table(ids) if ids else []))
+        display_id = self._tables.setdefault(tuple(ids), uuid4().hex)
+        return Saving(text).saving(self._journal.snapshot(), display_id)
+
+    def _table(self, ids: Sequence[str]) -> Iterator[str]:
         work = [self._work(id) for id in ids]
         scored = [one.points for one in work if one.question.scored]
-        total = f"**{sum(scored)} of {len(scored)} scored questions are correct.**"
+        yield f"**{sum(scored)} of {len(scored)} scored questions are correct.**"
+        if self._journal.file and not self._journal.saved and not all(one.tries for one in work):
+            yield messages.MAY_BE_BEHIND
         rows = [[one.question.title, code(one.question.id), one.status] for one in work]
-        marks = [total, table(["Question", "Id", "Status"], rows)] if ids else []
-        snapshot = Snapshot(self.student, next_time(self._journal.records), self._journal.records)
-        return Progress(paragraphs(*self._heading(), *marks)).saving(snapshot, self._key, ids)
+        yield table(["Question", "Id", "Status"], rows)
+        if self._journal.file:
+            yield messages.MAY_STOP
+
+    def _answered(self) -> list[Work]:
+        ids = {record.question for record in self._journal.records if record.attempts}
+        return [self._work(id) for id in self if id in ids]
+
+    def _mark(self) -> str:
+        """Only the saved notebook tells what was set, and what earlier sittings answered."""
+        ids = [id for id in self if id in self._journal.assigned and self._bank[id].scored]
+        points = sum(one.points for one in self._answered() if one.question.id in ids or not ids)
+        return f"{points} of {len(ids)}" if ids else f"at least {points}"
+
+    def _revised(self) -> list[str]:
+        """The questions with a new version, whose wording this copy of the notebook lacks."""
+        saved = self._journal.saved
+        later = [self._bank[id] for id in self if saved and id in saved.assigned]
+        return [q.id for q in later if saved and q.version > 1 and q.wording not in saved.text]
 
     def _heading(self) -> Iterator[str]:
         """Whose workbook this is, and what they should be warned of."""
         student = code(self.student or "nobody yet")
         yield f"Workbook of {student} for the course {code(self.course)}."
         if is_placeholder(self.student):
-            yield "**Enter your own id to get your own numbers and to be graded.**"
-        answered = {r.question for r in self._journal.records} & set(self._bank.versions)
-        if others := {self._work(id).other_id(self.student) for id in answered} - {None}:
-            yield OTHER_ID.format(ids=" or ".join(sorted(code(id or "nobody") for id in others)))
+            yield f"**{messages.NO_ID}**" if self._waiting else messages.SELF_STUDY
+        if others := {one.other_id(self.student) for one in self._answered()} - {None}:
+            yield messages.OTHER_ID.format(" or ".join(sorted(code(i or "nobody") for i in others)))
+        if revised := self._revised():
+            yield messages.REVISED.format(", ".join(map(code, revised)))
         if self._journal.failure:
-            yield NOT_KEPT.format(cause=self._journal.failure)
+            yield messages.NOT_KEPT.format(self._journal.failure)
 
     def _refresh(self) -> None:
-        for ids in Progress.on_screen(self._key):
+        for ids in list(self._tables) if self._journal.file else []:
             self.progress(ids)._ipython_display_(update=True)
 
     def __repr__(self) -> str:

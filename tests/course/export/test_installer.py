@@ -5,10 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import nbformat
 import pytest
+from packaging.requirements import Requirement
 from support import ROOT
 
 from repcv_lite.cli import main
@@ -45,6 +47,24 @@ def test_a_wheel_is_handed_out_and_only_installed_if_needed(monkeypatch):
     assert f'source = "{WHEEL}"' in cell
     monkeypatch.setattr(subprocess, "run", lambda *a, **k: pytest.fail("It is installed already."))
     exec(cell, {})
+
+
+def test_a_wildcard_needs_no_shell(capsys):
+    Path(WHEEL).touch()
+    assert f'source = "{WHEEL}"' in written("out", "--install", "repcv_lite-*.whl").cells[0].source
+    Path(WHEEL.replace("-1-", "-2-")).touch()
+    assert main(["exercises", "other", "--install", "repcv_lite-*.whl"]) == 1
+    assert "Name one of them" in capsys.readouterr().err
+
+
+def test_colab_keeps_its_own_widgets():
+    """Pip leaves alone whatever meets the requirements, unless it is told to upgrade."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = {r.name: r.specifier for r in map(Requirement, project["dependencies"])}
+    assert "7.7.1" in wanted["ipywidgets"]
+    assert not {"ipykernel", "ipython"} & set(wanted)
+    cell = written("out", "--install", "git+https://example.org/kit.git").cells[0].source
+    assert '"install", "--quiet", source]' in cell
 
 
 @pytest.mark.parametrize(

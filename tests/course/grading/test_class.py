@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, ROOT
 
-from repcv_exercises.bank import load_bank
+from repcv_exercises.bank import load_bank, mice
 from repcv_exercises.export.graders import nbgrader_notebook
 from repcv_exercises.grading.pages import page_name
 from repcv_exercises.grading.roster import read_roster
@@ -50,7 +50,9 @@ def inbox(tmp_path, monkeypatch):
 
 
 def cell(feedback):
-    output = {"output_type": "display_data", "data": feedback.output(), "metadata": {}}
+    """A check's own record without the copies, so that a test can edit or delete it."""
+    data = {MEDIA_TYPE: feedback.output()[MEDIA_TYPE]}
+    output = {"output_type": "display_data", "data": data, "metadata": {}}
     return {"cell_type": "code", "source": "open('was-run', 'w')", "outputs": [output]}
 
 
@@ -121,10 +123,6 @@ def test_marks_mistakes_and_feedback():
 
 
 def test_a_submission_saved_by_jupyterlab_stays_gradeable():
-    """This file stands for every notebook already handed in. Never regenerate it.
-
-    It ends in .json so that no formatter rewrites it.
-    """
     save("old.ipynb", (SAVED / "format-1.json").read_bytes())
     row = grade()["s1001"]
     marks = [row[id] for id in ("repeat-mean", "repeat-range", "repeat-sd", "write-aggregation")]
@@ -132,6 +130,13 @@ def test_a_submission_saved_by_jupyterlab_stays_gradeable():
     assert (row["status"], row["score"], row["range-grows"]) == ("graded", "4", "1")
     made = {row["mistake"] for row in rows("grades-mistakes.csv")}
     assert made == {"divided-by-r", "range-of-folds", "unreadable"}
+
+
+def test_a_released_notebook_with_snapshots_keeps_its_marks():
+    save("student.ipynb", (SAVED / "format-1-progress.json").read_bytes())
+    [released] = rows(SAVED / "format-1-grades.csv")
+    del released["notes"]  # They also tell of versions that have been added since.
+    assert released.items() <= grade()["s1010"].items()
 
 
 def test_no_recorded_score_is_trusted():
@@ -186,8 +191,8 @@ def test_a_notebook_that_lost_its_metadata_is_graded_on_its_whole_topic():
 
 @pytest.mark.parametrize("first", ["Jose Garcia", "your-id", ""])
 def test_work_under_an_earlier_id_counts_for_the_latest(first):
-    work = notebook(first, DESIGNS)
-    work["cells"][1:] = notebook("jose.garcia", DESIGNS)["cells"][1:]
+    work = notebook(first, DESIGNS, "self-study")
+    work["cells"][1:] = notebook("jose.garcia", DESIGNS, "self-study")["cells"][1:]
     save("a.ipynb", work)
     [(id, row)] = grade().items()
     assert (id, *outcome(row)) == ("jose.garcia", "graded", "5", "100.0")
@@ -242,6 +247,43 @@ def test_renamed_files_and_clutter():
     assert not problems()
 
 
+def test_the_capstones_data_are_no_problem_but_a_notebook_among_them_is_found():
+    for name in mice.FILES:
+        save(f"{mice.FOLDER}/{name}", b"handed out")
+    save(f"{mice.FOLDER}/a.ipynb", notebook("ann"))
+    assert list(grade()) == ["ann"]
+    assert not problems()
+
+
+def test_a_capstone_without_the_mice_stops_nobody_else(monkeypatch):
+    def missing():
+        raise mice.MissingData("Put the folder here.")
+
+    save("a.ipynb", notebook("ann"))
+    save("b.ipynb", notebook("bo", ["mice-prediction", "mice-design"]))
+    monkeypatch.setattr(mice, "males", missing)
+    grades = grade()
+    assert (grades["ann"]["score"], *outcome(grades["bo"])) == ("4", "needs review", "", "")
+    assert "Put the folder here." in problems()["b.ipynb"]
+
+
+def test_a_question_that_fails_for_one_student_stops_nobody_else():
+    Path("mine.py").write_text(documented_bank(), encoding="utf-8")
+    save("a.ipynb", notebook("ann", ["accuracy-from-ability", "review-mean"], bank="mine.py"))
+    Path("mine.py").write_text(documented_bank().replace("** 0.5", "** None"), encoding="utf-8")
+    assert outcome(grade("--bank", "mine.py")["ann"]) == ("needs review", "1", "")
+
+
+def test_any_file_name_can_be_printed(monkeypatch):
+    save("Łukasz 李.pdf", b"%PDF")
+    save("a.ipynb", notebook("ann"))
+    with open("log.txt", "w", encoding="cp1252") as log, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", log)
+        assert list(grade()) == ["ann"]
+    assert "ukasz \\u674e.pdf is not a notebook" in Path("log.txt").read_text(encoding="cp1252")
+    assert list(problems()) == ["Łukasz 李.pdf"]
+
+
 def test_several_topics_make_one_row():
     save("a5.ipynb", notebook("ann"))
     save("a6.ipynb", notebook("ann", DESIGNS))
@@ -287,6 +329,7 @@ def test_every_bad_file_is_named_and_none_becomes_a_zero(capsys):
         "inputs.ipynb": (edited("inputs", inputs="0"), "different version"),
         "future.ipynb": (edited("future", format=2), "newer repcv_lite"),
         "record.ipynb": (edited("record", attempts=[3]), "damaged"),
+        "time.ipynb": (edited("time", solution_opened="noon"), "damaged"),
         "blank.ipynb": (notebook("blank", answers=blank), "no answers"),
     }
     for name, (content, _) in bad.items():
@@ -490,8 +533,8 @@ def documented_bank():
 
 def test_an_instructors_bank_from_handing_out_to_grading():
     Path("mine.py").write_text(documented_bank(), encoding="utf-8")
-    assert main(["exercises", "out", "--bank", "mine.py", "--topics", "9"]) == 0
-    assert sorted(path.name for path in Path("out").iterdir()) == ["09-breeding.ipynb", "mine.py"]
+    assert main(["exercises", "out", "--bank", "mine.py", "--topics", "breeding"]) == 0
+    assert sorted(path.name for path in Path("out").iterdir()) == ["breeding.ipynb", "mine.py"]
     save("a.ipynb", notebook("ann", ["accuracy-from-ability"], bank="out/mine.py"))
     save("b.ipynb", notebook("bo"))
     assert grade()["ann"]["status"] == "needs review"
@@ -523,9 +566,15 @@ TOPICS = [Topic(name="mine", questions=[question])]
     assert "return FACTOR * x" in exercise.solution()
 
 
+def test_an_instructors_topic_keeps_its_number():
+    source = documented_bank().replace('"breeding"', '"09-breeding"')
+    Path("mine.py").write_text(source, encoding="utf-8")
+    assert [topic.name for topic in load_bank("mine.py").select(["9"])] == ["09-breeding"]
+
+
 def test_a_question_can_join_a_built_in_topic():
     Path("mine.py").write_text(
-        documented_bank().replace("09-breeding", "05-review"), encoding="utf-8"
+        documented_bank().replace('"breeding"', '"05-review"'), encoding="utf-8"
     )
     built_in = load_bank().topics["05-review"].ids
     assert load_bank("mine.py").topics["05-review"].ids == [*built_in, "accuracy-from-ability"]

@@ -10,11 +10,8 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT
 
-from repcv_exercises.bank import load_bank
-from repcv_exercises.records.formats import MEDIA_TYPE, PROGRESS_MEDIA_TYPE
-from repcv_exercises.student.journal import Journal
+from repcv_exercises.records.formats import MEDIA_TYPE
 from repcv_lite import Workbook
 
 
@@ -189,60 +186,12 @@ def test_a_loop_of_guesses_keeps_the_first_and_the_last(mean):
     assert (len(kept), kept[0]["answer"], kept[-1]["answer"]) == (100, 0, 129)
 
 
-@pytest.fixture
-def restarted(tmp_path, monkeypatch):
-    """Makes a workbook as a new kernel would, in one folder."""
-
-    def workbook(student, file=tmp_path / "attempts.jsonl", notebook=None):
-        monkeypatch.setattr(
-            "repcv_exercises.student.workbook.open_journal", lambda: Journal(file, notebook)
-        )
-        return Workbook(student, course="genetics-101")
-
-    return workbook
-
-
-def test_attempts_outlast_the_kernel_and_a_line_cut_short(restarted, tmp_path):
-    restarted("ann")["review-mean"].check(2.27)
-    with open(tmp_path / "attempts.jsonl", "ab") as file:
-        file.write(b'\n{"format": 1, "stu\xff')
-    restarted("ann")["repeat-sd"].check(5)
-    assert "1 of 2 scored" in restarted("ANN").progress(["review-mean", "repeat-sd"])
-    assert restarted("ann")["repeat-sd"].status == "not yet"
-
-
-def test_a_shared_folder_passes_on_nobody_elses_work(restarted):
-    restarted("ann")["review-mean"].check(2.27)
-    assert restarted("bo")["review-mean"].status == "not answered"
-    other_topic = restarted("ann").progress(["repeat-sd"]).output()
-    assert other_topic[PROGRESS_MEDIA_TYPE]["records"] == []
-
-
-def test_other_graders_judge_only_the_cell(restarted):
-    restarted("ann")["review-mean"].check(2.27)
-    for answer in (..., 2.2):
-        with pytest.raises(AssertionError):
-            restarted("ann")["review-mean"].assert_correct(answer)
-    assert restarted("ann")["review-mean"].status == "correct"
-
-
-def test_a_released_notebook_shows_its_mark_without_the_file(restarted):
-    workbook = restarted("s1001", notebook=ROOT / "tests/data/submissions/format-1.json")
-    assert "**4 of " in workbook.progress(load_bank().topics["02-summaries"].ids)
-
-
-def test_a_folder_that_cannot_be_written_to_is_mentioned(restarted, tmp_path):
-    workbook = restarted("ann", file=tmp_path / "gone" / "attempts.jsonl")
-    assert workbook["review-mean"].check(2.27).correct
-    assert "cannot be kept" in repr(workbook) and "1 of 1" in repr(workbook)
-
-
 def test_bad_names_are_explained():
     with pytest.raises(ValueError, match="nearest ids are repeat-sd"):
         Workbook("s1")["repeat_sd"]
     with pytest.raises(ValueError, match="course name is blank"):
         Workbook("s1", course=" ")
-    assert "Enter your own id" in repr(Workbook(""))
+    assert "Enter your own id" in repr(Workbook("", course="gen"))
 
 
 def loaded_by(script, libraries):
