@@ -165,6 +165,7 @@ def test_no_mark_is_lost_borrowed_or_misreported(student):
     student.answer(IDS[0], numbers_of="your-id")
     student.sees("Enter your own id")
     expect(student.page.locator(".jp-OutputArea table")).to_have_count(1)  # the progress table
+    student.run(f'["{IDS[0]}"].check', f'workbook["{IDS[0]}"].check(...)')
     student.enter_id("s1090")
     student.command("notebook:run-all-cells")
     student.hand_in(0)
