@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 DATA = Path(__file__).parent / "data"
@@ -38,3 +39,14 @@ def breast_cancer() -> tuple[pd.DataFrame, pd.Series]:
     """Gene expression of 198 tumours, and whether a metastasis was seen (1) or not (0)."""
     table = pd.read_csv(DATA / "breast_gse7390.csv.gz")
     return table.filter(regex="^X"), table["e.tdm"]
+
+
+def breast_cohorts() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Eight clinical predictors, and the cohort and follow-up, of 3,668 patients in two studies."""
+    table = pd.read_csv(DATA / "breast_cohorts.csv.gz", index_col="patient")
+    predictors = table[["age", "meno", "hormon"]].assign(
+        size=table["size"].map({"<=20": 0, "20-50": 1, ">50": 2}),
+        grade_3=(table["grade"] == 3).astype(int),  # Rotterdam has no grade 1.
+    )
+    logs = np.log1p(table[["nodes", "pgr", "er"]])  # These have long tails, and zeros.
+    return predictors.join(logs.add_prefix("log_")), table[["cohort", "days", "event"]]

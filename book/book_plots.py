@@ -1,4 +1,4 @@
-"""The one kind of figure that many chapters share."""
+"""The one kind of figure that many chapters share, and what they draw on it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -33,3 +33,9 @@ def mark(ax: Axes, x: float, text: str) -> None:
     """A dashed, named reference line."""
     ax.axvline(x, color=colours.MUTED, linestyle="--", linewidth=1.2)
     ax.text(x, 1.01, text, transform=ax.get_xaxis_transform(), ha="center", va="bottom")
+
+
+def diamond(ax: Axes, row: int, score: float, interval: Sequence[float]) -> None:
+    """A score on new data, with its interval, in a row that `dot_rows` was given empty."""
+    ax.plot(interval, [row, row], color=colours.DATASET, linewidth=3, solid_capstyle="butt")
+    ax.plot(score, row, "D", color=colours.DATASET, mec=colours.INK, markersize=9)
