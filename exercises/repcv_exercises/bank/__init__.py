@@ -10,9 +10,12 @@ from pathlib import Path
 
 from ..questions.topics import Bank, Topic
 from . import (
+    baselines,
     capstone,
+    cohorts,
     comparisons,
     designs,
+    folds,
     judgement,
     leakage,
     partitions,
@@ -33,6 +36,9 @@ TOPICS = [
     comparisons.TOPIC,
     judgement.TOPIC,
     capstone.TOPIC,
+    folds.TOPIC,
+    baselines.TOPIC,
+    cohorts.TOPIC,
 ]
 
 
