@@ -15,10 +15,12 @@ parts:
     numbered: 1
     chapters:
       - file: book/standard-error
+      - file: book/how-many-folds
       - file: book/families
       - file: book/few-cases
       - file: book/leakage
       - file: book/comparing
+      - file: book/new-cohort
       - file: book/wheat
       - file: book/own-data
       - file: book/read-the-library
@@ -27,6 +29,7 @@ parts:
       - file: book/practice/index
         sections:
           - glob: book/practice/[0-9]*
+      - file: book/practice/capstone
   - caption: Teaching
     chapters:
       - file: book/teaching/self-study
