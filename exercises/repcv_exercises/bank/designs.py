@@ -1,7 +1,6 @@
 """Validation designs: families, strata and sites."""
 
 import secrets
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +10,9 @@ from ..questions.kinds import Choice, Given, Mistake, Number, Option, Prose
 from ..questions.markup import table
 from ..questions.topics import Topic
 from .common import dealt, which_repeat
+from .retired import choices as retired
+from .retired.splitter import first_splitter
+from .varied import Case, by_case
 
 
 def split_families(folds: np.ndarray, family: np.ndarray) -> list[str]:
@@ -142,32 +144,48 @@ stratified_cases = Number(
     ),
 )
 
-one_site_out = Choice(
-    id="leave-one-site-out",
-    title="Five sites, five folds",
-    prompt="A study has five sites and keeps each site within one of five folds. Its model has "
-    "no randomness. Twenty repeats give an SD of exactly zero. Why?",
-    options=[
-        "Only one such partition exists, and every repeat used it.",
-        Option(
-            "sites-alike",
-            "The model performs equally well at each of the five sites.",
-            "The SD compares repeats. The folds within a repeat could still differ widely.",
+one_site_out = by_case(
+    [
+        Case(
+            "no-partition",
+            "None, so the design has to change.",
+            "A design fails like that only if there are too few sites to put one in every fold.",
+            ["There are four sites and five folds.", "There are six sites and ten folds."],
+            "There are fewer sites than folds, so some fold would be empty. Use fewer folds.",
         ),
-        Option(
-            "no-uncertainty",
-            "Holding out whole sites removes the sampling error.",
-            "Five other sites would give another result. The repeats cannot see that.",
+        Case(
+            "one-partition",
+            "Just one, so all the repeats are copies.",
+            "That holds only if every fold must be exactly one site.",
+            ["There are five sites and five folds.", "There are eight sites and eight folds."],
+            "Each fold is one site, so shuffling only renames the folds. The SD of the repeats is "
+            "zero, however much the sites differ. Run it once, and report each site's score.",
         ),
-        Option(
-            "seed-bug",
-            "The partition seed was reused, and new seeds would give a spread.",
-            "Try to write down two different ways of putting five sites into five folds.",
+        Case(
+            "few-partitions",
+            "A few, so some of the 20 repeats must be copies.",
+            "Try to list them. Must any sites share a fold, and in how many ways can they?",
+            ["There are four sites and three folds.", "There are five sites and four folds."],
+            "Exactly two sites must share a fold, and the choice of that pair fixes the "
+            "partition. Four sites make 6 pairs and five make 10, so 20 repeats cannot all differ.",
+        ),
+        Case(
+            "many-partitions",
+            "Thousands or more, so all 20 repeats can differ.",
+            "It is the sites that are shuffled, however many individuals each of them has.",
+            ["There are twenty sites and five folds.", "There are sixteen sites and four folds."],
+            "Several sites share each fold, and there are millions of ways to group them.",
         ),
     ],
-    hints=["Does giving the folds new numbers make a new partition?"],
-    explain="Each fold is one site, so shuffling only renames the folds. One run is enough, and "
-    "the scores of the single sites are more informative than a spread of zero.",
+    "With whole sites held out, it is the number of sites that limits what repeats can show.",
+    id="leave-one-site-out",
+    version=2,
+    title="Sites and folds",
+    prompt="A study of 2,000 plots keeps each site within one fold, and no fold may be empty. You "
+    "plan 20 repeats. How many different ways are there to group the sites into folds?",
+    hints=[
+        "Giving the folds new numbers does not make a new partition. Which sites can share one?"
+    ],
 )
 
 
@@ -219,16 +237,21 @@ def diagnose_useful_folds(results: Outputs, g: Given) -> str | None:
     return "few-partitions" if count_partitions(results) < len(results) - 1 else None
 
 
-first_splitter = Code(
+def one_large_fold(family: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
+    return family_folds(family, len(set(family)), seed).clip(max=n_folds)
+
+
+family_splitter = Code(
     id="family-splitter",
+    version=2,
     title="Write a family-wise splitter",
     prompt="`family` holds each individual's family. Return a fold number for each individual, "
-    "from 1 to `n_folds`, so that no family is split and no fold is empty. The same seed must "
-    "give the same folds, and other seeds other partitions.",
+    "from 1 to `n_folds`, so that no family is split and no fold is more than three times the "
+    "size of another. The same seed must give the same folds, and each other seed a new partition.",
     draw=draw_families,
     solve=family_folds,
-    calls=lambda g: [(g["family"], g["n_folds"], g["seed"] + step) for step in (0, 1, 2, 3, 0)],
-    diagnose=diagnose_folds,
+    calls=lambda g: [(g["family"], g["n_folds"], g["seed"] + step) for step in (*range(8), 0)],
+    diagnose=diagnose_useful_folds,
     mistakes=[
         Mistake(
             "families-split",
@@ -261,31 +284,6 @@ first_splitter = Code(
             "Return one fold number for each individual, in the order of `family`.",
             lambda family, k, seed: family_folds(np.unique(family), k, seed),
         ),
-    ],
-    hints=[
-        "`np.unique(family)` lists the families, and `np.random.default_rng(seed)` permutes them.",
-        "Deal the shuffled families like cards: the one at position `i` gets `i % n_folds + 1`.",
-        "Finally, look up the fold of each individual's family.",
-    ],
-    explain="Families are shuffled and dealt out, and individuals follow their family. The folds "
-    "can differ in size, which is why fold scores are weighted. Many other results are right too.",
-)
-
-
-def one_large_fold(family: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
-    return family_folds(family, len(set(family)), seed).clip(max=n_folds)
-
-
-family_splitter = replace(
-    first_splitter,
-    version=2,
-    prompt="`family` holds each individual's family. Return a fold number for each individual, "
-    "from 1 to `n_folds`, so that no family is split and no fold is more than three times the "
-    "size of another. The same seed must give the same folds, and each other seed a new partition.",
-    calls=lambda g: [(g["family"], g["n_folds"], g["seed"] + step) for step in (*range(8), 0)],
-    diagnose=diagnose_useful_folds,
-    mistakes=[
-        *first_splitter.mistakes,
         Mistake(
             "lopsided-folds",
             "One fold is more than three times the size of another, so some models would train "
@@ -299,6 +297,13 @@ family_splitter = replace(
             lambda family, k, seed: family_folds(family, k, seed % 2),
         ),
     ],
+    hints=[
+        "`np.unique(family)` lists the families, and `np.random.default_rng(seed)` permutes them.",
+        "Deal the shuffled families like cards: the one at position `i` gets `i % n_folds + 1`.",
+        "Finally, look up the fold of each individual's family.",
+    ],
+    explain="Families are shuffled and dealt out, and individuals follow their family. The folds "
+    "can differ in size, which is why fold scores are weighted. Many other results are right too.",
 )
 
 groups_and_strata = Prose(
@@ -329,8 +334,9 @@ TOPIC = Topic(
         broken_repeat,
         stratified_cases,
         one_site_out,
-        first_splitter,
         family_splitter,
         groups_and_strata,
+        *retired.DESIGNS,
+        first_splitter(family_splitter, diagnose_folds),
     ],
 )

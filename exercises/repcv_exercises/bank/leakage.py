@@ -9,63 +9,115 @@ from ..questions.draws import Draws
 from ..questions.kinds import Choice, Given, Mistake, Number, Option, Prose
 from ..questions.topics import Topic
 from .common import dealt
+from .retired import choices as retired
+from .varied import Case, by_case
+
+# Each step in a form that leaks and in one that does not, with the reason for each.
+STEPS = {
+    "selection": (
+        "Keeping the 100 markers that correlate most strongly with the trait in this study.",
+        "The markers are chosen partly because they fit the individuals who are later held out.",
+        "Keeping the 100 markers that correlated most strongly with the trait in other people.",
+        "That list would be the same whoever was in your dataset.",
+    ),
+    "filling": (
+        "Filling each missing genotype with that marker's mean over the dataset.",
+        "The held-out individuals' genotypes go into the means that fill the training set's gaps.",
+        "Filling each missing genotype with that marker's mean in a separate reference panel.",
+        "The panel's means would be the same whoever was in your dataset.",
+    ),
+    "trait": (
+        "Replacing each trait value with its residual from a regression on age in this study.",
+        "The regression is fitted to everyone's trait values, including those later held out.",
+        "Replacing each trait value with its logarithm.",
+        "Each value is transformed on its own, so nothing passes between individuals.",
+    ),
+    "coding": (
+        "Recoding the genotypes as scores on the dataset's first 20 principal components.",
+        "The components are learned from everyone's genotypes, including those later held out.",
+        "Recoding the genotypes AA, AB and BB as the numbers 0, 1 and 2, for every marker.",
+        "That rule is fixed in advance. It learns nothing from anyone's data.",
+    ),
+}
 
 find_leak = Choice(
     id="find-the-leak",
+    version=2,
     title="Find the leak",
     prompt="Each of these steps is done once, on the whole dataset, before the folds are drawn. "
     "Which one lets held-out individuals influence the model?",
-    options=[
-        "Keeping the 100 markers that correlate most strongly with the trait.",
-        Option(
-            "recoding",
-            "Recoding the genotypes AA, AB and BB as 0, 1 and 2.",
-            "That rule is fixed in advance. It learns nothing from anyone's data.",
-        ),
-        Option(
-            "external-list",
-            "Keeping the 100 markers reported by a study of other people.",
-            "That list would be the same whoever was in your dataset.",
-        ),
-        Option(
-            "fixed-transform",
-            "Replacing each individual's trait value with its logarithm.",
-            "Each value is transformed on its own, so nothing passes between individuals.",
-        ),
+    draw=lambda draws: {"step": draws.pick(list(STEPS))},
+    show=lambda g: "",
+    options=lambda g: [
+        leak if step == g["step"] else Option(f"safe-{step}", safe, why_safe)
+        for step, (leak, _, safe, why_safe) in STEPS.items()
     ],
     hints=["For each step, ask whether a held-out individual's data could change the rule."],
-    explain="The correlations use everyone's trait values, so the markers are chosen partly "
-    "because they fit the individuals who are later held out. Selection must be redone in each "
-    "training set.",
+    explain=lambda g: (
+        f"{STEPS[g['step']][1]} Leaks differ greatly in size, but the rule is the same for all: a "
+        "step that learns from your data must be redone in each training set."
+    ),
 )
 
-repeats_and_leaks = Choice(
-    id="repeats-and-leaks",
-    title="Can repeats expose a leak?",
-    prompt="A dataset has 50 patients and 5,000 features of pure noise. The 100 features that "
-    "best separate cases from controls are chosen on all the data. A classifier is then "
-    "cross-validated on them 100 times. What do you expect of the repeats' accuracies?",
-    options=[
-        "They are nearly all high, and agree well with each other.",
-        Option(
-            "noise-is-chance",
-            "They are nearly all close to chance, as the features are noise.",
-            "Among 5,000 noise features, some fit these 50 patients by luck, and those were kept.",
+NOISE = "All the features are pure noise."
+SIGNAL = "Two hundred of the features differ greatly between cases and controls in the population."
+
+repeats_and_leaks = by_case(
+    [
+        Case(
+            "leak-suspected",
+            "Nearly all repeats score high, but the model would only guess for new patients.",
+            "That takes features with no real signal, and a choice that saw the held-out labels.",
+            [
+                f"{NOISE} The 100 that best separate cases from controls are chosen once, before "
+                "the folds are drawn.",
+                f"{NOISE} The 100 that best separate all 50 patients are kept, and the model "
+                "is refitted in each training set.",
+            ],
+            "Some noise features fit these 50 labels by luck, and the held-out labels helped to "
+            "choose them. Every repeat inherits that leak, so the result looks good and stable.",
         ),
-        Option(
-            "leak-averages-out",
-            "They are high in a few repeats, but average out to chance.",
-            "The features were chosen before any partition, so no repeat escapes that choice.",
+        Case(
+            "chance-expected",
+            "The repeats score roughly at chance, and the model would only guess for new patients.",
+            "That takes features with no real signal, and a choice that saw no held-out label.",
+            [
+                f"{NOISE} The 100 that best separate cases from controls are chosen afresh in "
+                "each training set.",
+                f"{NOISE} The 100 that best separated cases from controls among other patients "
+                "are chosen once, before the folds are drawn.",
+            ],
+            "No held-out label helped to choose the features, and there is nothing to learn. With "
+            "so few patients, the luck of the sample can still move the mean some way from 50%.",
         ),
-        Option(
+        Case(
+            "skill-expected",
+            "Nearly all repeats score high, and the model would do well for new patients too.",
+            "Is there anything in these features that would hold for a new patient?",
+            [
+                f"{SIGNAL} The 100 that best separate them are chosen afresh in each training set.",
+                f"{SIGNAL} The 100 that best separated them among other patients are chosen once, "
+                "before the folds are drawn.",
+            ],
+            "The signal is real, and no held-out label helped to choose the features. You know "
+            "that from how the study was made: a leak could give equally high and steady scores.",
+        ),
+        Case(
             "leak-widens-spread",
-            "They vary so widely that the leak is easy to notice.",
-            "The selected features suit all the patients, whichever of them are held out.",
+            "About half the repeats score high and half at chance, which reveals a leak.",
+            "Every repeat follows the same procedure, so a leak would be in all of them or none.",
         ),
     ],
-    hints=["Did the held-out patients help to choose the features? In which repeats?"],
-    explain="Every repeat inherits the same leak. The result looks both good and stable, although "
-    "the model would only guess for new patients. Repeating cannot correct leakage.",
+    "The spread of the repeats can neither reveal a leak nor rule one out.",
+    id="repeats-and-leaks",
+    version=2,
+    title="Can repeats expose a leak?",
+    prompt="A simulated study has 25 cases, 25 controls and 5,000 features. A model that "
+    "uses 100 of the features is cross-validated in 100 repeats. What do you expect?",
+    hints=[
+        "Is there any real signal to find?",
+        "Did the held-out patients' labels help to choose the features?",
+    ],
 )
 
 
@@ -205,32 +257,58 @@ nested_fits = Number(
     ),
 )
 
-tuned_score = Choice(
-    id="tuned-score",
-    title="Which score to report",
-    prompt="You want to estimate how well ridge regression predicts when its penalty is tuned. "
-    "Which score do you report?",
-    options=[
-        "The outer score, with the penalty chosen afresh within each of the training sets.",
-        Option(
+tuned_score = by_case(
+    [
+        Case(
+            "needless-nesting",
+            "Search for the penalty within each training set, and report the outer score.",
+            "That scores a procedure which includes tuning. Is such a score what you lack?",
+            [
+                "You want to know how well ridge predicts when its penalty is tuned on your data.",
+                "You will tune the penalty on your data, and a reviewer asks for a fair estimate "
+                "of the error of that whole procedure.",
+            ],
+            "Tuning is part of fitting. Nested cross-validation keeps it inside each outer "
+            "training set, so the outer folds test the whole procedure.",
+        ),
+        Case(
+            "no-search",
+            "Cross-validate with one penalty and no search, and report that score.",
+            "That scores a penalty which was settled without your data. Is that the case here?",
+            [
+                "You want to know how well ridge predicts with the penalty that a study of other "
+                "animals recommends. You will keep that penalty, whatever the result.",
+                "Your protocol fixed the penalty before any data were collected. You want to know "
+                "how well that model predicts.",
+            ],
+            "The penalty owes nothing to your data, so there is no tuning to keep inside the "
+            "training sets. A nested run would score a procedure that you will not use.",
+        ),
+        Case(
+            "final-fit",
+            "Search once on all the data, fit with the winner, and report no new score.",
+            "That gives you a model, but no estimate of how well it predicts.",
+            [
+                "You have reported a nested estimate for ridge with a tuned penalty. Now a "
+                "breeder wants the model itself, to predict next year's lines.",
+                "Your nested cross-validation is finished, and its folds chose different "
+                "penalties. Now you need one model to put to use.",
+            ],
+            "The nested run has scored the procedure already. To get the model, apply that same "
+            "procedure once to all the data.",
+        ),
+        Case(
             "best-outer-score",
-            "The outer score of the penalty that did best over all of the repeats.",
+            "Cross-validate every penalty on all the data, and report the winner's score.",
             "The held-out folds would both choose the penalty and judge it, however many repeats.",
         ),
-        Option(
-            "inner-score",
-            "The winning penalty's inner score, averaged over the outer training sets.",
-            "The winner was picked for that very score, so it tends to flatter.",
-        ),
-        Option(
-            "tuned-on-first-repeat",
-            "The outer score of the later repeats, with the penalty chosen in the first one.",
-            "The first repeat used the same individuals that the later ones hold out.",
-        ),
     ],
-    hints=["Individuals who help to choose the penalty cannot also give a fair test of it."],
-    explain="Tuning is part of fitting. Nested cross-validation keeps it inside each outer "
-    "training set, so the outer folds test the whole procedure.",
+    "Individuals who help to choose a penalty cannot also give a fair test of it.",
+    id="tuned-score",
+    version=2,
+    title="Which analysis to run",
+    prompt="Ridge regression has a penalty to set. Which analysis meets this need?",
+    hints=["Do you need a score or a model? Do your own data have a say in the penalty?"],
 )
 
 different_penalties = Prose(
@@ -262,5 +340,6 @@ TOPIC = Topic(
         tuned_score,
         nested_fits,
         different_penalties,
+        *retired.LEAKAGE,
     ],
 )

@@ -1,385 +1,421 @@
-"""Reading a plot of the repeats, or a report. The right option depends on what is drawn."""
+"""Reading a plot or a report.
+
+Each question takes two judgements, such as which way is better and how far the claim may go.
+Both are drawn, and the options cross them, so each option is right for a quarter of the class.
+"""
 
 import numpy as np
 
-from repcv_lite.display.report import Report, Section
-from repcv_lite.display.wording import describe_spread
-
 from ..questions.draws import Draws
 from ..questions.kinds import Choice, Given, Option
-from ..questions.markup import paragraphs, preformatted
-from ..questions.pictures import repeat_plot
+from ..questions.markup import paragraphs
+from . import scores
+from .scores import noise, plot, ranking, runs, skill_of, tail_sides, two_reports
+from .varied import crossed
 
-# For each metric, the direction in which it improves, and typical values in thousandths.
-METRICS = {"MSE": (-1, 750, 950), "Correlation r": (1, 350, 500)}
-
-
-def noise(draws: Draws, reach: int, size: int) -> np.ndarray:
-    """Whole numbers within `reach` of zero, and more often near it."""
-    return np.asarray(draws.integers(0, reach, size) - draws.integers(0, reach, size))
-
-
-def scores(draws: Draws, skill: np.ndarray) -> Given:
-    """Turn thousandths of skill into estimates, for a metric where up is better or worse."""
-    metric = draws.pick(list(METRICS))
-    sign, low, high = METRICS[metric]
-    return {"metric": metric, "estimates": (draws.integer(low, high) + sign * skill) / 1000}
+OTHER = {
+    "split": "sample",
+    "sample": "split",
+    "family": "random",
+    "random": "family",
+    "valid": "broken",
+    "broken": "valid",
+}
 
 
-def skill_of(g: Given) -> np.ndarray:
-    return np.asarray(METRICS[g["metric"]][0] * g["estimates"])
+def described(draws: Draws, studies: dict[str, list[str]]) -> Given:
+    """A kind of study, and one of its two descriptions."""
+    return {"kind": draws.pick(list(studies)), "wording": draws.integer(0, 1)}
 
 
 def better(g: Given) -> str:
     return "A lower MSE is better." if g["metric"] == "MSE" else "A higher correlation is better."
 
 
-def show_plot(g: Given) -> str:
-    return repeat_plot(g["metric"], {"Estimates": g["estimates"]})
-
-
-def draw_tail(draws: Draws) -> Given:
-    way = draws.pick([-1, 1])
-    tail = np.array([40, 55, 75, 100, 135]) + draws.integers(0, 10, 5)
-    return scores(draws, way * np.array(draws.shuffled([*tail, *noise(draws, 25, 25)])))
-
-
-def tail_is_worse(g: Given) -> bool:
-    return bool(skill_of(g).mean() < np.median(skill_of(g)))
+# What differs between the dots: only the split, or the sample. The wordings are paired so that
+# a word such as "independently" does not tell which.
+TAIL_STUDIES = {
+    "split": [
+        "Thirty students were sent one file of 400 wheat lines. Each drew five folds "
+        "independently, and ran the cross-validation once.",
+        "Thirty students each downloaded a gene bank's one public panel of 400 lines. Each ran "
+        "five-fold cross-validation once, with a partition seed of their own.",
+    ],
+    "sample": [
+        "Thirty students each simulated 400 wheat lines of their own from one population. Each "
+        "averaged 100 repeats of five-fold cross-validation.",
+        "Thirty students each drew 400 lines at random from a gene bank of 100,000. Each averaged "
+        "100 repeats of five-fold cross-validation, and all used the same partition seed.",
+    ],
+}
+TAIL_CLAIMS = {
+    "split": "The spread shows how much the split matters for one sample.",
+    "sample": "The spread shows how much a new sample of lines could differ.",
+}
+WHAT_VARIED = {
+    "split": "Everyone had the same lines, so only the split varied. The plot does not show what "
+    "a new sample would give, even from the same population.",
+    "sample": "Everyone had other lines, and 100 repeats average away nearly all the effect of the "
+    "split. So this plot shows what repeats on one dataset cannot.",
+}
 
 
 def tail_options(g: Given) -> list[str | Option]:
-    right, wrong = ("worse", "better") if tail_is_worse(g) else ("better", "worse")
-    return [
-        f"A few splits score far {right} than most, so one run alone could mislead.",
+    right, wrong = (f"A few scores are far {side} than most." for side in tail_sides(g))
+    return crossed(
+        right,
         Option(
             "wrong-direction",
-            f"A few splits score far {wrong} than most, so one run alone could mislead.",
+            wrong,
             "Find where most dots lie, and where the others trail off. Which way is better for "
             "this metric?",
         ),
+        TAIL_CLAIMS[g["kind"]],
         Option(
-            "tail-as-risk",
-            "About one new study in six would land as far out as these few splits.",
-            "The dots are splits of one dataset. They do not count what new studies would do.",
+            f"{g['kind']}-as-{OTHER[g['kind']]}",
+            TAIL_CLAIMS[OTHER[g["kind"]]],
+            "Did two students have the same lines, or different ones?",
         ),
-        Option(
-            "trim-tail",
-            "A few splits are outliers, so the mean should be taken without them.",
-            "They are valid partitions. Leaving them out hides how much the split matters.",
-        ),
-    ]
+    )
 
 
 tail = Choice(
     id="plot-shape",
+    version=2,
     title="Read the shape",
-    prompt="Here are 30 repeats on one dataset. Every partition was checked, and follows the "
-    "design. What does the plot show?",
-    draw=draw_tail,
-    show=show_plot,
+    prompt="A class evaluated ridge regression, and each dot is one student's result. What does "
+    "the plot show?",
+    draw=lambda draws: described(draws, TAIL_STUDIES) | scores.draw_tail(draws),
+    show=lambda g: paragraphs(TAIL_STUDIES[g["kind"]][g["wording"]], plot(g, "Student")),
     options=tail_options,
-    hints=["Are the dots spread evenly on both sides of the crowd? Which side is the good one?"],
+    hints=[
+        "Are the dots spread evenly on both sides of the crowd? Which side is the good one?",
+        "A spread can only show the effect of something that differed between the dots.",
+    ],
     explain=lambda g: (
-        f"{better(g)} Most repeats lie near {np.median(g['estimates']):.2f}, and a long tail runs "
-        f"towards {'worse' if tail_is_worse(g) else 'better'} scores. A mean and an SD would hide "
-        "that, so show the plot or the range too, and look at who was held out in those repeats."
+        f"{better(g)} Most dots lie near {np.median(g['estimates']):.2f}, and a long tail runs "
+        f"towards {tail_sides(g)[0]} scores. {WHAT_VARIED[g['kind']]}"
     ),
 )
 
-TASKS = {"family": "new families", "random": "more members of the same families"}
-
-
-def draw_clusters(draws: Draws) -> Given:
-    switch, step = draws.integer(7, 13), draws.pick([-1, 1]) * draws.integer(100, 150)
-    skill = noise(draws, 25, 20) + step * (np.arange(20) >= switch)
-    return scores(draws, skill) | {"switch": switch, "design": draws.pick(list(TASKS))}
-
-
-def runs(g: Given) -> dict[str, str]:
-    """Which repeats had which design. Relatives in training make random folds score better."""
-    first, second = f"1 to {g['switch']}", f"{g['switch'] + 1} to 20"
-    if skill_of(g)[0] > skill_of(g)[-1]:
-        return {"random": first, "family": second}
-    return {"family": first, "random": second}
+FOLDS = {"family": "family-wise folds", "random": "random folds"}
+TASKS = {
+    "family": [
+        "You will predict crosses between parents that are unrelated to those in the trial.",
+        "You will predict families that another breeder has made from unrelated stock.",
+    ],
+    "random": [
+        "You will predict new seedlings from the crosses that are in the trial.",
+        "You will predict untested siblings of the lines in the trial.",
+    ],
+}
 
 
 def cluster_options(g: Given) -> list[str | Option]:
-    other = runs(g)
-    suited = other.pop(g["design"])
+    suited, other = g["design"], OTHER[g["design"]]
+    # Each option can go wrong in the design that it asks for, and in where it finds that design.
+    ask = "Your task calls for {}, and repeats {} look like those."
+    misread = (
+        "Relatives in the training set help the score. Which way is better for this metric, and "
+        "so which repeats had that help?"
+    )
+    unsuited = "Will the individuals that you predict have relatives in the training data?"
     return [
-        f"Repeats {suited} alone, once their folds confirm which design they had.",
+        ask.format(FOLDS[suited], runs(g)[suited]),
+        Option("wrong-direction", ask.format(FOLDS[suited], runs(g)[other]), misread),
+        Option("other-design", ask.format(FOLDS[other], runs(g)[other]), unsuited),
         Option(
-            "other-design",
-            f"Repeats {other.popitem()[1]} alone, once their folds confirm which design they had.",
-            "Relatives in the training set help the score. Will the model have that help in this "
-            "task, and which way is better for this metric?",
-        ),
-        Option(
-            "mixed-designs",
-            "All 20 repeats, with their range, since the split clearly matters a lot.",
-            "Most of that range is the gap between two designs, not the effect of the split.",
-        ),
-        Option(
-            "midpoint",
-            "The point halfway between the two groups, as a fair compromise.",
-            "The designs answer different questions, and their midpoint answers neither.",
+            "wrong-direction-and-other-design",
+            ask.format(FOLDS[other], runs(g)[suited]),
+            paragraphs(misread, unsuited),
         ),
     ]
 
 
 clusters = Choice(
     id="plot-two-designs",
+    version=2,
     title="A script that changed",
     prompt="Relatives resemble each other strongly in this trait. Partway through 20 repeats, "
     "someone switched the script between random and family-wise folds, and nobody noted in which "
-    "direction. Which repeats should be reported for your task?",
-    draw=draw_clusters,
-    show=lambda g: paragraphs(f"Your task is to predict **{TASKS[g['design']]}**.", show_plot(g)),
+    "direction. Which repeats speak to your task?",
+    draw=lambda draws: scores.draw_clusters(draws) | {"wording": draws.integer(0, 1)},
+    show=lambda g: paragraphs(TASKS[g["design"]][g["wording"]], plot(g)),
     options=cluster_options,
-    hints=["Which design should score better?", "Which design copies the task?"],
+    hints=["Which design copies the task?", "Which design should score better?"],
     explain=lambda g: (
-        f"{better(g)} So repeats {runs(g)['random']} look like random folds, which leave relatives "
-        f"in training and suit {TASKS['random']}. Repeats {runs(g)['family']} look like "
-        f"family-wise folds, which suit {TASKS['family']}. Confirm it from the table of folds, "
-        "report the mistake, and if you can, run all the repeats again under one design."
+        f"Those whom you will predict have {'no' if g['design'] == 'family' else 'close'} "
+        f"relatives in the trial, which {FOLDS[g['design']]} imitate. {better(g)} So repeats "
+        f"{runs(g)['random']} look like random folds, which leave relatives in training, and "
+        f"{runs(g)['family']} like family-wise folds. Confirm it from the table of folds. A mean "
+        "or a range over all 20 would mix two questions."
     ),
 )
 
-
-def draw_odd_repeat(draws: Draws) -> Given:
-    odd = [draws.integer(130, 170), -draws.integer(45, 70)]
-    return scores(draws, np.array(draws.shuffled([*odd, *noise(draws, 25, 10)])))
+FINDINGS = {
+    "valid": [
+        "Each fold holds several families, and no family appears in two folds.",
+        "The folds differ in size, and each family is together in one, though not the one that it "
+        "had in the repeat before.",
+    ],
+    "broken": [
+        "Each fold holds several families, and some families appear in two folds.",
+        "The folds are equal in size, and each individual is in exactly one, though not always "
+        "the one that its siblings are in.",
+    ],
+}
+ACTIONS = {
+    "valid": "Its folds follow the design, so it belongs in the mean and the range.",
+    "broken": "Its folds break the design, so mend the cause and run the repeats again.",
+}
 
 
 def odd_repeat_options(g: Given) -> list[str | Option]:
     worst, *_, best = np.argsort(skill_of(g), kind="stable") + 1
-    return [
-        f"Check the folds of repeat {best} for families that were split, and mend the cause.",
+    return crossed(
+        f"The suspect is repeat {best}.",
         Option(
             "worst-repeat",
-            f"Check the folds of repeat {worst} for families that were split, and mend the cause.",
+            f"The suspect is repeat {worst}.",
             "That repeat did worst. A leak makes a model look better than it is.",
         ),
+        ACTIONS[g["kind"]],
         Option(
-            "discard",
-            f"Drop repeats {min(best, worst)} and {max(best, worst)} as outliers, and report the "
-            "mean and the range of the other ten.",
-            "That would hide a fault if there is one, and understate the spread if there is not.",
+            f"{g['kind']}-as-{OTHER[g['kind']]}",
+            ACTIONS[OTHER[g["kind"]]],
+            "A score cannot settle this. Going by her note, was anyone held out while a sibling "
+            "was in training?",
         ),
-        Option(
-            "averages-out",
-            "Add more repeats, until no single one of them can move the mean enough to matter.",
-            "Whatever broke one repeat can break others, and a mean does not mend it.",
-        ),
-    ]
+    )
 
 
 odd_repeat = Choice(
     id="plot-odd-repeat",
-    title="Where is the leak?",
-    prompt="Families were meant to stay together in all 12 repeats, but a colleague fears that "
-    "relatives crossed the folds in one of them. What should you do first?",
-    draw=draw_odd_repeat,
-    show=show_plot,
+    version=2,
+    title="Is there a leak?",
+    prompt="Families were meant to stay together in all 12 repeats. A colleague picks the repeat "
+    "whose score looks most like a leak between relatives, and reads its folds. Which repeat is "
+    "her suspect, and what follows from her note?",
+    draw=lambda draws: (
+        scores.draw_odd_repeats(draws, (70, 110), (70, 110)) | described(draws, FINDINGS)
+    ),
+    show=lambda g: paragraphs(plot(g), f"Her note says: “{FINDINGS[g['kind']][g['wording']]}”"),
     options=odd_repeat_options,
-    hints=["Does a leak help the score or harm it? Which way is better for this metric?"],
+    hints=[
+        "Does a leak help the score or harm it? Which way is better for this metric?",
+        "The design has one rule: no family may be in more than one fold.",
+    ],
     explain=lambda g: (
         f"{better(g)} Repeat {skill_of(g).argmax() + 1} is far better than the rest, as it would "
-        "be with relatives on both sides of a split. The plot only tells you where to look: the "
-        "table of folds shows whether a family was split."
+        "be with relatives on both sides of a split. The plot only tells you where to look. "
+        + (
+            "Her note shows that no family was split, so this is a lucky but valid partition. "
+            "Dropping it would hide how much the split matters."
+            if g["kind"] == "valid"
+            else "Her note shows that families were split. Whatever broke this repeat can break "
+            "others, so neither dropping it nor adding repeats would mend the result."
+        )
     ),
 )
 
-
-MODELS = ["Ridge", "Forest"]
-
-
-def draw_pairs(draws: Draws) -> Given:
-    """The splits' difficulty, which both models share, dwarfs the lead of one of them."""
-    difficulty = np.array(draws.shuffled(range(-55, 56, 10))) + draws.integers(-4, 4, 12)
-    return scores(
-        draws, np.array(draws.shuffled([difficulty, difficulty + draws.integers(15, 25, 12)]))
-    )
-
-
-def ranking(g: Given) -> list[str]:
-    return [MODELS[i] for i in np.argsort(-skill_of(g).mean(axis=1))]
+PAIR_STUDIES = {
+    "split": [
+        "The cows were drawn at random from a large breed, once. In each run, both models had the "
+        "same new, independent partition of those 500 cows.",
+        "Twelve analysts worked independently on copies of one random sample of 500 cows from a "
+        "large breed. In each one's run, both models shared a partition that the analyst drew.",
+    ],
+    "sample": [
+        "For each run, 500 cows were drawn at random from a large breed. Both models had the same "
+        "partitions of those cows.",
+        "One analyst divided a random sample of 6,000 cows from a large breed into twelve random "
+        "sets. Each run cross-validated both models within one set, on the same partitions.",
+    ],
+}
+PAIR_CLAIMS = {
+    "split": "These runs do not test whether its lead holds in other samples from the breed.",
+    "sample": "These runs show that its lead holds in sample after sample from the breed.",
+}
 
 
 def pair_options(g: Given) -> list[str | Option]:
-    ahead, behind = ranking(g)
-    return [
-        f"{ahead} is ahead on this dataset, and its lead hardly depends on the split.",
+    ahead, behind = (f"{model} is ahead in every run." for model in ranking(g))
+    return crossed(
+        ahead,
+        Option("wrong-direction", behind, "Check the legend, and which way is better here."),
+        PAIR_CLAIMS[g["kind"]],
         Option(
-            "wrong-direction",
-            f"{behind} is ahead on this dataset, and its lead hardly depends on the split.",
-            "Check the legend, and which way is better for this metric.",
+            f"{g['kind']}-as-{OTHER[g['kind']]}",
+            PAIR_CLAIMS[OTHER[g["kind"]]],
+            "On how many different sets of cows have the two models competed?",
         ),
-        Option(
-            "unpaired",
-            "The two ranges overlap widely, so which model is ahead depends on the split.",
-            "Both models had the same partitions. Compare the two dots within each repeat.",
-        ),
-        Option(
-            "sign-test",
-            "One model wins so regularly that it would also be ahead in a new sample.",
-            "The repeats all reuse one sample. A quirk of that sample shows in every one of them.",
-        ),
-    ]
+    )
 
 
 pairs = Choice(
     id="plot-pairs",
+    version=2,
     title="Two models in one plot",
-    prompt="Two models were evaluated on the same 12 partitions. What does the plot support?",
-    draw=draw_pairs,
-    show=lambda g: repeat_plot(g["metric"], dict(zip(MODELS, g["estimates"], strict=True))),
+    prompt="Two models were compared in 12 runs of cross-validation. What does the plot support?",
+    draw=lambda draws: described(draws, PAIR_STUDIES) | scores.draw_pairs(draws),
+    show=lambda g: paragraphs(PAIR_STUDIES[g["kind"]][g["wording"]], plot(g, "Run")),
     options=pair_options,
-    hints=["Read the plot one repeat at a time."],
+    hints=["Read the plot one run at a time.", "Is a cow of run 1 also in run 2?"],
     explain=lambda g: (
-        f"{better(g)} {ranking(g)[0]} is ahead in all 12 repeats, by about "
+        f"{better(g)} {ranking(g)[0]} is ahead in all 12 runs, by about "
         f"{np.ptp(g['estimates'].mean(axis=1)):.2f}. The models rise and fall together, so their "
-        "overlap says little about their difference. This is a fact about one dataset."
+        "overlap says little about their difference. "
+        + (
+            "Every run had the same cows, and a quirk of that sample would show in all of them. "
+            "They do not show what a new sample would give, even from the same breed."
+            if g["kind"] == "split"
+            else "Each run had cows of its own, so these are twelve samples and not twelve "
+            "repeats. That is what a claim about other samples needs."
+        )
     ),
 )
 
-
-def excerpt(g: Given, i: int, baseline: str, sections: dict[str, Section]) -> str:
-    """Part of a report, laid out by the code that `Result.report` uses."""
-    estimates = g["estimates"][i]
-    spread = describe_spread(
-        estimates.mean(), estimates.min(), estimates.max(), estimates.std(ddof=1)
-    )
-    top: dict[str, Section] = {"": spread | {"Baseline": baseline}}
-    report = Report.of(f"Correlation r over {len(estimates)} repeats", top | sections)
-    return paragraphs(f"**Report {i + 1}**", preformatted(report))
+DEALS = {
+    "family": [
+        "The families were shuffled, and dealt whole into five folds.",
+        "The partitions were drawn at random, with each mouse's family as its group.",
+    ],
+    "random": [
+        "The mice were shuffled, and dealt one by one into five folds.",
+        "The partitions were drawn so that each fold had a share of every family.",
+    ],
+}
+TESTED = {
+    "family": "This was measured on mice with no siblings in the training set.",
+    "random": "This was measured on mice with siblings in the training set.",
+}
 
 
 def draw_baselines(draws: Draws) -> Given:
-    high, low = draws.integer(680, 790), draws.integer(330, 450)
-    traits = [(high, high - draws.integer(15, 30)), (low, draws.integer(100, 140))]
-    means, baselines = np.array(draws.shuffled(traits)).T
-    estimates = np.array([mean + noise(draws, 15, 10) for mean in means])
-    return {"estimates": estimates / 1000, "baselines": baselines / 1000}
+    """The larger gain goes with the higher mean and baseline as often as with the lower ones."""
+    low, high = draws.integer(100, 150), draws.integer(480, 540)
+    gains = draws.shuffled([draws.integer(15, 30), draws.integer(200, 260)])
+    baselines, gains = np.array(draws.shuffled(zip((low, high), gains, strict=True))).T
+    estimates = np.array([mean + noise(draws, 15, 10) for mean in baselines + gains])
+    return {"estimates": estimates / 1000, "baselines": baselines / 1000} | described(draws, DEALS)
 
 
-def show_baselines(g: Given) -> str:
-    words = [f"{score:.3f}, from fitting the fixed effects alone" for score in g["baselines"]]
-    return paragraphs(*(excerpt(g, i, baseline, {}) for i, baseline in enumerate(words)))
+def gains_of(g: Given) -> np.ndarray:
+    return np.asarray(g["estimates"].mean(axis=1) - g["baselines"])
 
 
 def baseline_options(g: Given) -> list[str | Option]:
-    low, high = g["baselines"].argsort() + 1
-    return [
-        f"The markers raise the score more in report {low} than in report {high}.",
+    less, more = (f"The markers add more to r in report {i + 1}." for i in gains_of(g).argsort())
+    return crossed(
+        more,
+        Option("ignored-baseline", less, "How much of that report's score does sex alone earn?"),
+        TESTED[g["kind"]],
         Option(
-            "ignored-baseline",
-            f"The markers raise the score more in report {high} than in report {low}.",
-            "That report has the higher score. How much of it would be left to explain if you "
-            "knew only each animal's sex?",
+            f"{g['kind']}-as-{OTHER[g['kind']]}",
+            TESTED[OTHER[g["kind"]]],
+            "When a mouse is held out under this design, where are its siblings?",
         ),
-        Option(
-            "narrow-is-skill",
-            "Both spreads are narrow, so the markers predict both traits well.",
-            "A narrow spread says that the split matters little, not what earns the score.",
-        ),
-        Option(
-            "markers-useless",
-            f"Report {high} proves that none of the markers has any effect on its trait.",
-            "A large sex difference can swamp what the markers know. A correlation within each "
-            "sex would show it.",
-        ),
-    ]
+    )
 
 
 baseline = Choice(
     id="report-baseline",
+    version=2,
     title="What earns the score?",
-    prompt="Two traits were predicted by GBLUP, with sex as a fixed effect. Here is the top of "
-    "each trait's `report()`. Which statement do they support?",
+    prompt="Two traits were measured in large families of mice, and predicted by GBLUP with sex "
+    "as a fixed effect. Here are figures from each trait's report. What do they support?",
     draw=draw_baselines,
-    show=show_baselines,
+    show=lambda g: paragraphs(
+        DEALS[g["kind"]][g["wording"]],
+        two_reports(g, {"Baseline: sex alone": [f"{r:.3f}" for r in g["baselines"]]}),
+    ),
     options=baseline_options,
-    hints=["The baseline uses no markers. Compare each mean with its own baseline."],
+    hints=[
+        "The baseline uses no markers. Compare each mean with its own baseline.",
+        "Can two siblings be in different folds?",
+    ],
     explain=lambda g: (
-        "The means exceed their baselines by about "
-        + " and ".join(f"{gain:.2f}" for gain in g["estimates"].mean(axis=1) - g["baselines"])
-        + f". In report {g['baselines'].argmax() + 1}, sex alone earns nearly all of the score. "
-        "To see what the markers know about that trait, take the correlation within each sex."
+        "The means exceed their baselines by about {:.2f} and {:.2f}. ".format(*gains_of(g))
+        + f"In report {gains_of(g).argmin() + 1}, sex alone earns most of the score. "
+        + (
+            "Each family was held out whole, so the gain is for new families."
+            if g["kind"] == "family"
+            else "Families were spread over the folds, so the gain is for more members of known "
+            "families. In new families it could be much smaller."
+        )
     ),
 )
 
-PIPELINE = (
-    "Pipeline(steps=[('selectkbest', SelectKBest(k={}, score_func=<function f_regression>)), "
-    "('ridge', Ridge())])"
-)
-NOTHING_FOUND = "Nothing was found. (Leakage before the split cannot be detected.)"
+# How an analyst can come down to 50 markers: what ranked them, the columns passed to `evaluate`,
+# the model, and what to make of it.
+OWN, PUBLISHED = "this study's trait values", "a study of unrelated animals"
+SELECTING = "SelectKBest(k=50), then Ridge()"
+FAIR = [
+    (OWN, "20,000", SELECTING, "all the markers went in, and each training set chose its own"),
+    (PUBLISHED, "50", "Ridge()", "the markers were chosen without these animals' outcomes"),
+]
+LEAKY = [
+    (OWN, "50", "Ridge()", "the markers had been chosen already, with every outcome in view"),
+    (OWN, "500", SELECTING, "the model selects, but among 500 that every outcome helped to choose"),
+]
+VERDICTS = {
+    (False, False): "Neither report has a leak.",
+    (True, False): "Only report 1 has a leak.",
+    (False, True): "Only report 2 has a leak.",
+    (True, True): "Both reports have a leak.",
+}
 
 
 def draw_selection(draws: Draws) -> Given:
-    leaky = draws.integer(600, 750) + noise(draws, 8, 10)
-    sound = draws.integer(150, 300) + 3 * np.array(draws.shuffled(range(-18, 19, 4)))
-    order = draws.shuffled([0, 1])
+    """The traits differ, so neither a high mean nor a narrow spread marks the leak."""
+    estimates = [draws.integer(400, 650) + noise(draws, draws.pick([12, 50]), 10) for _ in range(2)]
     return {
-        "estimates": np.array([leaky, sound + noise(draws, 8, 10)])[order] / 1000,
-        "leaky": order.index(0),
-        "markers": 1000 * draws.integer(8, 40),
-        "kept": draws.pick([50, 80, 100]),
+        "estimates": np.array(estimates) / 1000,
+        "leaky": draws.pick(list(VERDICTS)),
+        "ways": draws.shuffled([0, 1]),
     }
 
 
-def show_selection(g: Given) -> str:
-    def report(i: int) -> str:
-        model, columns = PIPELINE.format(g["kept"]), g["markers"]
-        if i == g["leaky"]:
-            model, columns = "Ridge()", g["kept"]
-        procedure = {"Model": model, "Columns of X": f"{columns:,}"}
-        return excerpt(
-            g, i, "0.000, from chance", {"Procedure": procedure, "Checks": [NOTHING_FOUND]}
-        )
+def procedures(g: Given) -> list[tuple[str, str, str, str]]:
+    return [(LEAKY if g["leaky"][i] else FAIR)[g["ways"][i]] for i in range(2)]
 
-    study = f"The study has {g['markers']:,} markers, and both analysts kept {g['kept']}."
-    return paragraphs(study, report(0), report(1))
+
+def show_selection(g: Given) -> str:
+    labels = ["Markers ranked by", "Columns of X", "Model"]
+    return two_reports(g, {label: [p[i] for p in procedures(g)] for i, label in enumerate(labels)})
 
 
 def selection_options(g: Given) -> list[str | Option]:
-    leaky, sound = g["leaky"] + 1, 2 - g["leaky"]
+    message = (
+        "Only the model is refitted in each training set. For each report, ask whether any markers "
+        "were dropped before `evaluate` was called, and whose outcomes decided that."
+    )
     return [
-        f"Report {sound}, because its markers were chosen within each training set.",
-        Option(
-            "missed-leak",
-            f"Report {leaky}, because its markers were chosen within each training set.",
-            "Only what is part of the model is refitted. How many markers did each call of "
-            "`evaluate` receive?",
-        ),
-        Option(
-            "narrow-is-sound",
-            f"Report {leaky}, because its repeats agree so much more closely.",
-            "A mistake that every repeat shares leaves the spread narrow.",
-        ),
-        Option(
-            "checks-as-proof",
-            "Both, because the checks found nothing wrong in either of them.",
-            "The checks see only what was passed to `evaluate`, not what was done before.",
-        ),
+        text
+        if said == g["leaky"]
+        else Option(
+            "missed-leak" if np.greater(g["leaky"], said).any() else "false-alarm", text, message
+        )
+        for said, text in VERDICTS.items()
     ]
 
 
 selection = Choice(
     id="report-selection",
+    version=2,
     title="Two analysts, one dataset",
-    prompt="Two analysts each kept the markers that were most associated with the trait in this "
-    "dataset, and fitted ridge regression. Here is part of each one's `report()`. Which gives a "
-    "fair estimate?",
+    prompt="A study has 20,000 markers. Two analysts each took a different trait, and dropped "
+    "low-ranking markers until 50 were left. “Columns of X” is the number that they passed to "
+    "`evaluate`, which refits the model in each training set. Where did held-out outcomes leak "
+    "into the choice of markers?",
     draw=draw_selection,
     show=show_selection,
     options=selection_options,
-    hints=["In each analysis, were the markers chosen before the split or after it?"],
+    hints=["Fewer than 20,000 columns means that some were dropped before the split. By what?"],
     explain=lambda g: (
-        f"In report {g['leaky'] + 1}, `evaluate` received only {g['kept']} columns, so they had "
-        "been chosen already, with the held-out outcomes in view. Every repeat shares that leak, "
-        "so the spread stays narrow. In the other report, selection is a step of the model."
+        " ".join(f"In report {i}, {why}." for i, (*_, why) in enumerate(procedures(g), 1))
+        + " The scores cannot tell you: traits differ in how well they can be predicted, and a "
+        "leak that every repeat shares leaves the spread narrow."
     ),
 )
 

@@ -122,7 +122,7 @@ new_samples = Choice(
         ),
     ],
     hints=["Three of these change when you draw a new partition."],
-    explain="Drawing a new dataset from the target population is the other source of variation. "
+    explain="A new sample, even from the same population, is the other source of variation. "
     "It is the first term of the law of total variance, and one dataset cannot show it this way.",
 )
 
@@ -133,10 +133,10 @@ seeds = Prose(
     "you assess split sensitivity.",
     hints=["For each way, say what the spread of the repeats then includes."],
     explain="You can hold the algorithm's seed fixed, so that only the partition changes between "
-    "repeats. Or you can vary it on purpose, and say that the spread includes the algorithm's "
-    "randomness as well. Either way, report the choice.",
+    "repeats, although another seed could give another mean. Or you can vary it on purpose, and "
+    "say that the spread includes the change of seed as well. Either way, report the choice.",
     checklist=[
-        "A fixed seed isolates partition variation.",
+        "With a fixed seed, only the partition changes, and the result is for that seed.",
         "A varied seed adds a second source, which must be reported.",
     ],
 )

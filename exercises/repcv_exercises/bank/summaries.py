@@ -203,7 +203,8 @@ repeat_sd = Number(
     ],
     explain=lambda g: (
         f"The row means are the repeat estimates. {sd_working(estimates(g), 3)} "
-        "It is the spread between partitions, not a standard error for a new population."
+        "It is the spread between partitions. It does not show what a new sample would give, even "
+        "from the same population."
     ),
 )
 

@@ -1,4 +1,4 @@
-"""Why split sensitivity is not population uncertainty."""
+"""Why repeats do not show what a new sample would give."""
 
 import numpy as np
 
@@ -257,7 +257,8 @@ sd_not_se = Choice(
     ],
     hints=["What happens to the number after a million repeats? What could you then be sure of?"],
     explain="It is the Monte Carlo error of the mean for this dataset. It tells you whether you "
-    "have drawn enough partitions, and nothing about a new population.",
+    "have drawn enough partitions. It does not show what a new sample would give, even from the "
+    "same population.",
 )
 
 which_term = Choice(
@@ -292,7 +293,7 @@ two_samples = Prose(
     id="two-samples-enough",
     title="Are two samples enough?",
     prompt="Two independent samples give repeated-CV means of 0.890 and 0.997. A colleague wants "
-    "to report the population uncertainty as ±0.107. What do you tell her?",
+    "to report that a new sample would give a mean within ±0.107 of theirs. What do you tell her?",
     hints=["How many differences between datasets has she seen?"],
     explain="The difference shows that samples can differ by more than partitions do. But it is "
     "a single difference, and another pair could give a much smaller or larger one. It also "
@@ -306,9 +307,9 @@ two_samples = Prose(
 
 TOPIC = Topic(
     name="03-uncertainty",
-    title="Split sensitivity is not population uncertainty",
+    title="A new split is not a new sample",
     introduction="An estimate varies with the partition and with the dataset. Repeats show you "
-    "only one of these, and the exercises here keep the two apart.",
+    "only the first. They do not show what a new sample would give, even from the same population.",
     questions=[
         sample_difference,
         within_term,

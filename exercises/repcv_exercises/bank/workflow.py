@@ -288,8 +288,8 @@ write_report = Prose(
         f"We ran {g['n_repeats']} repeats of five-fold cross-validation, keeping "
         "families together and refitting every step in each training set. The correlation between "
         f"predicted and observed yield, weighted by fold size, averaged {g['mean']:.2f} (SD "
-        f"{g['sd']:.3f} over repeats). This spread reflects partitions of our dataset, not "
-        "uncertainty about a new population."
+        f"{g['sd']:.3f} over repeats). This spread reflects partitions of our dataset. It does "
+        "not show what a new sample would give, even from the same population."
     ),
     checklist=[
         "The numbers of folds and repeats, and the split constraint.",

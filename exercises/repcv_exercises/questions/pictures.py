@@ -24,8 +24,8 @@ FAINT, FULL = 1, SHADES - 1
 PALETTE = [255, 255, 255, 196, 208, 218, 98, 133, 160, 0, 58, 102]  # from white to dark blue
 
 
-def repeat_plot(label: str, series: Mapping[str, Sequence[float]]) -> str:
-    """Plot one or two models' estimates against the repeat's number, as Markdown.
+def repeat_plot(label: str, series: Mapping[str, Sequence[float]], unit: str = "Repeat") -> str:
+    """Plot one or two models' estimates against the number of each `unit`, as Markdown.
 
     The alt text lists the values, so it holds what the picture holds and no reading of it.
     """
@@ -50,7 +50,7 @@ def repeat_plot(label: str, series: Mapping[str, Sequence[float]]) -> str:
         if repeat % (1 if n_repeats <= 12 else 2 if n_repeats <= 20 else 5) == 0:
             put(_text(str(repeat)), x, BOTTOM + 14)
     put(_text(label), 8, 13, anchor=0)
-    put(_text("Repeat"), (LEFT + RIGHT) / 2, HEIGHT - 12)
+    put(_text(unit), (LEFT + RIGHT) / 2, HEIGHT - 12)
     for i, (name, estimates) in enumerate(zip(series, values, strict=True)):
         for x, y in zip(across, np.interp(estimates, ticks[[0, -1]], [BOTTOM, TOP]), strict=True):
             put(_dot(hollow=i > 0), x, y)
@@ -61,7 +61,7 @@ def repeat_plot(label: str, series: Mapping[str, Sequence[float]]) -> str:
     png = BytesIO()
     image.save(png, "PNG", bits=2, compress_level=3)
     listed = (f"{name}: {', '.join(f'{v:.3f}' for v in each)}." for name, each in series.items())
-    alt = f"A dot plot of {label} in repeats 1 to {n_repeats}. {' '.join(listed)}"
+    alt = f"A dot plot of {label} in {unit.lower()}s 1 to {n_repeats}. {' '.join(listed)}"
     return picture(png.getvalue(), alt)
 
 

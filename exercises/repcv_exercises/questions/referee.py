@@ -1,7 +1,7 @@
 """A question in which the student marks each sentence of a paragraph that overclaims."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
@@ -9,6 +9,8 @@ from .answers import Unreadable
 from .draws import Draws
 from .kinds import RIGHT, Expected, Given, Question, Variant, Verdict
 from .markup import paragraphs
+
+ADVICE = "For each sentence, ask what the authors did that could support it."
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Sentence:
     text : str
         What the student reads.
     message : str
-        Why the sentence is sound, or why it overclaims. Whoever misjudges it is told this.
+        Why the sentence is sound, or why it overclaims. The worked solution gives this.
     overclaims : bool, default False
         Whether it should be marked.
     """
@@ -39,6 +41,7 @@ class Referee(Question):
 
     In a variant, the right answer is those letters in order, such as ``"BE"``. The options
     are the sentences, which must keep their order, each with the verdict on misjudging it.
+    A platform may show that verdict at once, so the reason is kept in its one part.
 
     Parameters
     ----------
@@ -61,17 +64,23 @@ class Referee(Question):
         marks = "".join(letter for letter, sentence in lettered.items() if sentence.overclaims)
         if not marks:
             raise ValueError(f"Question {self.id!r} needs a Sentence with overclaims=True.")
-        options = [
-            Expected(letter, Verdict(False, s.message, s.name), s.text)
-            for letter, s in lettered.items()
-        ]
-        return [Expected(marks, RIGHT), *options]
+        expected = [Expected(marks, RIGHT)]
+        for letter, s in lettered.items():
+            reason = Verdict(False, s.message, s.name)
+            expected.append(Expected(letter, Verdict(False, ADVICE, s.name, (reason,)), s.text))
+        return expected
 
     def written(self, answer: str) -> str:
         return ", ".join(answer)
 
     def solution(self, variant: Variant) -> str:
-        return paragraphs(super().solution(variant), self._reasons(variant, variant.options))
+        right, *sentences = variant.expected
+        reasons = "\n".join(
+            f"- **{s.answer} {'overclaims' if s.answer in right.answer else 'is sound'}.** "
+            f"{s.verdict.parts[0].message}"
+            for s in sentences
+        )
+        return paragraphs(super().solution(variant), reasons)
 
     def read(self, answer: object, variant: Variant) -> str:
         letters = "".join(variant.options)
@@ -86,17 +95,8 @@ class Referee(Question):
         return "".join(sorted(marks))
 
     def judge(self, answer: str, variant: Variant) -> Verdict:
-        misjudged = set(answer) ^ set(variant.right.answer)
-        parts = tuple(s.verdict for s in variant.expected[1:] if s.answer in misjudged)
-        if not parts:
-            return RIGHT
-        return Verdict(False, self._reasons(variant, misjudged), parts[0].mistake, parts)
-
-    def _reasons(self, variant: Variant, letters: Collection[str]) -> str:
-        right, *sentences = variant.expected
-        return "\n".join(
-            f"- **{s.answer} {'overclaims' if s.answer in right.answer else 'is sound'}.** "
-            f"{s.verdict.message}"
-            for s in sentences
-            if s.answer in letters
-        )
+        """Only a count, or one wrong try would earn the whole correction."""
+        misjudged, sentences = set(answer) ^ set(variant.right.answer), variant.expected[1:]
+        parts = tuple(s.verdict.parts[0] for s in sentences if s.answer in misjudged)
+        count = f"You misjudged {len(parts)} of the {len(sentences)} sentences. {ADVICE}"
+        return Verdict(False, count, parts[0].mistake, parts) if parts else RIGHT

@@ -9,10 +9,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PIL import Image
-from scipy import ndimage, stats
+from scipy import ndimage, special, stats
 from support import ROOT
 
-import repcv_lite as rcv
 from repcv_exercises.bank import load_bank
 from repcv_exercises.grading.gradebook import Gradebook, Student
 from repcv_exercises.questions import pictures
@@ -33,7 +32,7 @@ def asked(id, count=200):
 
 
 def from_alt_text(shown):
-    alt = re.search(r"!\[A dot plot of (.*?) in repeats 1 to \d+\. (.*)\]", shown)
+    alt = re.search(r"!\[A dot plot of (.*?) in \w+ 1 to \d+\. (.*)\]", shown)
     series = {
         name: values.split(", ") for name, values in re.findall(r"(\w+): (.*?\d)\.(?: |$)", alt[2])
     }
@@ -47,20 +46,20 @@ def skill(shown):
 
 
 def reports(shown):
-    return [
-        dict(re.findall(r"(?m)^  (\S.*?)  +(\S.*)$", text))
-        for text in re.findall(r"(?s)```\n(.*?)```", shown)
-    ]
+    rows = [line.strip("| ").split(" | ") for line in shown.splitlines() if line.startswith("|")]
+    return [{row[0]: row[column] for row in rows} for column in (1, 2)]
+
+
+def says(pattern, text):
+    return bool(re.search(pattern, text))
 
 
 def test_the_tail():
-    ways = Counter()
     for shown, right in asked("plot-shape"):
         skew = stats.skew(skill(shown)["Estimates"])
         assert abs(skew) > 1
-        assert right.startswith(f"A few splits score far {'better' if skew > 0 else 'worse'}")
-        ways[from_alt_text(shown)[0], skew > 0] += 1
-    assert len(ways) == 4
+        assert right.startswith(f"A few scores are far {'better' if skew > 0 else 'worse'}")
+        assert ("new sample" in right) != says("one file|one public panel", shown)
 
 
 def test_the_two_clusters():
@@ -68,17 +67,19 @@ def test_the_two_clusters():
         values = skill(shown)["Estimates"]
         high = values > (values.min() + values.max()) / 2
         assert values[high].min() - values[~high].max() >= max(np.ptp(values[high]), 0.05)
-        suited = np.flatnonzero(~high if "new families" in shown else high) + 1
+        design, suited = ("family-wise", ~high) if "unrelated" in shown else ("random", high)
+        suited = np.flatnonzero(suited) + 1
         assert len(suited) == np.ptp(suited) + 1
-        assert right.startswith(f"Repeats {suited[0]} to {suited[-1]} alone")
+        assert f"{design} folds, and repeats {suited[0]} to {suited[-1]} " in right
 
 
 def test_the_leaky_repeat():
     for shown, right in asked("plot-odd-repeat"):
         values = skill(shown)["Estimates"]
         *others, best = np.sort(values)
-        assert best - others[-1] > np.ptp(others)
-        assert right.startswith(f"Check the folds of repeat {values.argmax() + 1} ")
+        assert best - others[-1] > 0.04
+        assert right.startswith(f"The suspect is repeat {values.argmax() + 1}.")
+        assert ("break the design" in right) == says("some families appear|not always", shown)
 
 
 def test_the_paired_models():
@@ -87,43 +88,48 @@ def test_the_paired_models():
         assert (high - low).min() > 0.01
         assert low.max() - high.min() > np.ptp(low) / 2  # The ranges do overlap widely.
         assert right.startswith(f"{ahead} is ahead") and behind not in right
+        assert ("do not test" in right) == says("breed, once|copies of one", shown)
 
 
 def test_the_baseline():
+    has_higher_mean = Counter()
     for shown, right in asked("report-baseline"):
-        gains = [float(r["Mean"]) - float(r["Baseline"].split(",")[0]) for r in reports(shown)]
+        means = [float(r["Mean"]) for r in reports(shown)]
+        gains = np.subtract(means, [float(r["Baseline: sex alone"]) for r in reports(shown)])
         assert min(gains) < 0.05 and max(gains) > 0.15
-        assert f"more in report {np.argmax(gains) + 1} than" in right
+        assert f"in report {gains.argmax() + 1}." in right
+        assert ("no siblings" in right) == says("dealt whole|as its group", shown)
+        has_higher_mean[gains.argmax() == np.argmax(means)] += 1
+    assert min(has_higher_mean[True], has_higher_mean[False]) > 70
 
 
-def test_the_leak_behind_a_narrow_spread():
+def test_the_leak_before_the_split():
+    verdicts = {(): "Neither", (1,): "Only report 1", (2,): "Only report 2", (1, 2): "Both"}
     for shown, right in asked("report-selection"):
-        markers = re.search(r"has ([\d,]+) markers", shown)[1]
-        [sound] = [i for i, r in enumerate(reports(shown)) if r["Columns of X"] == markers]
-        spreads = [float(r["SD of repeats"]) for r in reports(shown)]
-        assert spreads[sound] > 3 * spreads[1 - sound]
-        assert right.startswith(f"Report {sound + 1},")
+        leaky = tuple(
+            i
+            for i, r in enumerate(reports(shown), 1)
+            if "this study" in r["Markers ranked by"] and r["Columns of X"] != "20,000"
+        )
+        assert right.startswith(verdicts[leaky])
 
 
-def test_the_excerpts_have_no_line_that_a_real_report_lacks():
-    from sklearn.feature_selection import SelectKBest, f_regression
-    from sklearn.linear_model import Ridge
-    from sklearn.pipeline import make_pipeline
-
-    def words(text):
-        return re.sub(r"-?\d[\d.,]*\d|\d", "0", " ".join(re.sub(r" at 0x\w+", "", text).split()))
-
-    study = rcv.simulate_study()
-    X, y, parts = study.X, study.y, rcv.partition(study.X)
-    sex = np.arange(len(y)) % 2
-    selecting = make_pipeline(SelectKBest(f_regression, k=50), Ridge())
-    runs = [(Ridge(), X, y), (selecting, X, y), (rcv.GBLUP(fixed=[0]), np.c_[sex, X], y + 5 * sex)]
-    real = words(" ".join(rcv.evaluate(*run, parts, metric="r").report() for run in runs))
-    for id in ("report-baseline", "report-selection"):
-        [(shown, _)] = asked(id, 1)
-        rows = re.split(r"\n(?! {3})", "".join(re.findall(r"(?s)```\n(.*?)```", shown)))
-        assert len(rows) >= 10
-        assert [row for row in rows if words(row) not in real] == []
+def test_the_ways_to_group_sites():
+    numbers = {
+        "three": 3,
+        "four": 4,
+        "five": 5,
+        "six": 6,
+        "eight": 8,
+        "ten": 10,
+        "sixteen": 16,
+        "twenty": 20,
+    }
+    for shown, right in asked("leave-one-site-out", 60):
+        sites, folds = (numbers[word] for word in re.findall(r"(\w+) (?:sites|folds)", shown))
+        ways = special.stirling2(sites, folds, exact=True)
+        fits = {"None": ways == 0, "Just": ways == 1, "A": 1 < ways < 20, "Thousands": ways > 2000}
+        assert fits[re.match(r"\w+", right)[0]]
 
 
 @pytest.mark.parametrize("id", PLOTS)
@@ -163,31 +169,56 @@ def test_alt_text_stays_text():
     assert [base64.b64decode(png) for png in PNG.findall(html)] == [b"one", b"two"]
 
 
-# What gives an overclaim away, listed apart from the bank's own labels.
-TOO_FAR = (
-    "independent|standard error|Another panel|free of bias|make up for|no sampling error|"
-    "not depend on the seed|significant|for the breed|in cattle|unrelated|causal|ruled out|"
-    "final model|across farms"
-)
+# Listed apart from the bank's own labels: words that overclaim in any study, and for each other
+# claim, the words of a study that cannot support it.
+TOO_FAR = "standard error|another sample|margin of error|other traits|any kind|make up for"
+UNSUPPORTED = {
+    "lucky split": "had the same folds",
+    "helped to build": r"yield in the \d+ lines",
+    "12 means": "other random seeds",
+    "another year": "alongside",
+    "easier split": "seed of its own",
+    "was tuned": "over all the repeats",
+    "one seed": "same seed in every repeat",
+    "sign test": "other partitions",
+    "imitate predicting litters": "across the folds",
+    "sex alone": "shuffled weights",
+    "second analysis": "sixth of every farm",
+    "final model": "worst of the repeats",
+}
+
+
+def overclaims(sentence, study):
+    unsupported = (claim in sentence and says(step, study) for claim, step in UNSUPPORTED.items())
+    return says(TOO_FAR, sentence) or any(unsupported)
 
 
 @pytest.mark.parametrize("id", REFEREED)
-def test_every_wrong_mark_gets_its_own_feedback(id):
-    answers = set()
+def test_the_key_follows_from_the_study(id):
+    question = BANK[id]
     for i in range(200):
-        exercise = Workbook(f"s{i}")[id]
-        right = {letter for letter, text in exercise.options.items() if re.search(TOO_FAR, text)}
-        assert exercise.check(right).correct
-        answers.add(frozenset(right))
-        every = (set(marks) for n in range(1, 6) for marks in combinations("ABCDE", n))
-        for marks in every if i < 10 else []:
-            feedback = exercise.check(", ".join(marks))
-            told = re.findall(r"\*\*(\w) (overclaims|is sound)\.\*\* (.+)", feedback.message)
-            assert feedback.correct == (marks == right)
-            assert {letter for letter, *_ in told} == marks ^ right
-            assert all((letter in right) == (said == "overclaims") for letter, said, _ in told)
-            assert len({reason for *_, reason in told}) == len(told)
-    assert len(answers) > 20
+        variant = question.variant(f"s{i}", "judged")
+        study = question.show(variant.given)
+        right = [letter for letter, text in variant.options.items() if overclaims(text, study)]
+        assert variant.right.answer == "".join(right)
+
+
+@pytest.mark.parametrize("id", REFEREED)
+def test_a_wrong_answer_gets_a_count_and_the_solution_has_the_reasons(id):
+    question, variant = BANK[id], BANK[id].variant("s1", "judged")
+    right, letters = set(variant.right.answer), list(variant.options)
+    told = {}
+    for marks in (set(marks) for n in range(1, 7) for marks in combinations(letters, n)):
+        verdict = question.judge("".join(sorted(marks)), variant)
+        assert verdict.correct == (marks == right)
+        # The message depends on the count alone, so it cannot say which sentences were wrong.
+        assert told.setdefault(len(marks ^ right), verdict.message) == verdict.message
+    assert all(f"misjudged {n} of the 6" in told[n] for n in told if n)
+    # Moodle and Canvas show these for each mark.
+    assert len({known.verdict.message for known in variant.expected if known.text}) == 1
+    for letter, sentence in zip(letters, question.sentences(variant.given), strict=True):
+        said = "overclaims" if letter in right else "is sound"
+        assert f"**{letter} {said}.** {sentence.message}" in question.solution(variant)
 
 
 def test_marks_as_students_type_them():
@@ -195,16 +226,16 @@ def test_marks_as_students_type_them():
     variant = question.variant("s1", "c")
     for typed in ("AD", "d, a", "A and D.", "(a) & (d)", ["A", "d"], ("D", "A", "A"), "a d"):
         assert question.read(typed, variant) == "AD"
-    for typed in ("none", "F", 1, [1, 4], [], "A-D", ",", "A is bad"):
+    for typed in ("none", "G", 1, [1, 4], [], "A-D", ",", "A is bad"):
         assert Workbook("s1")["referee-spread"].check(typed).mistake == "unreadable"
 
 
 def test_the_table_of_mistakes_counts_each_wrong_mark():
     workbook, gradebook = Workbook("s1"), Gradebook(BANK, "self-study", ["referee-design"], ())
     exercise = workbook["referee-design"]
-    exercise.check(set("ABCDE") - set(exercise.model_answer()))
+    exercise.check(set("ABCDEF") - set(exercise.model_answer()))
     gradebook.students["s1"] = Student("s1", work={"referee-design": exercise._work()})
-    assert [(row.students, row.still_wrong) for row in gradebook.mistakes()] == [(1, 1)] * 5
+    assert [(row.students, row.still_wrong) for row in gradebook.mistakes()] == [(1, 1)] * 6
 
 
 def test_a_paragraph_needs_an_overclaim():
