@@ -184,7 +184,7 @@ def test_few_cases_widen_the_range_and_flatter_accuracy():
     def gain(**values):
         return estimates(**values).mean() - (1 - values["prevalence"])
 
-    # What the chapter says of this explorer holds wherever the other controls stand.
+    # The chapter checks the positions that it invites. These hold wherever the others stand.
     for values, scene in states("few_cases"):
         if values["n"] == 80 and not scene.impossible:
             assert np.ptp(estimates(**values)) > np.ptp(estimates(**values | {"n": 320})), values
