@@ -9,17 +9,17 @@ import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 
 from jinja2 import PackageLoader
 
 from ..grading.pages import TEMPLATES as PAGES
-from ..grading.pages import known_mistakes
 from ..questions.code_questions import Code
 from ..questions.draws import digest
 from ..questions.kinds import UNKNOWN, Number, Question, Variant
 from ..questions.markup import PNG, paragraphs, to_html
 from ..questions.referee import Referee
-from ..questions.rounding import fixed
+from ..questions.rounding import coarser, fixed
 from ..questions.topics import Topic
 
 CANVAS_DECIMALS = 4
@@ -52,39 +52,32 @@ def why_left_out(question: Question, format: str) -> str | None:
     return None
 
 
+def _pays_for_a_mistake(question: Number, variant: Variant) -> bool:
+    """A platform cannot tell a mistake of 0.83, typed as 0.8, from a right answer of 0.800."""
+    typed = (coarser(known.answer, question.decimals, digits=1) for known in variant.expected[1:])
+    return any(question.judge(value, variant).correct for values in typed for value in values)
+
+
 def pool(question: Question, course: str, size: int) -> list[Variant]:
     """Variants that differ in their inputs or the order of their options. Some have only a few."""
     found: dict[str, Variant] = {}
     for number in range(1, 4 * size + 1):
         variant = question.variant(f"variant-{number}", course)
-        found.setdefault(variant.fingerprint, variant)
+        if not (isinstance(question, Number) and _pays_for_a_mistake(question, variant)):
+            found.setdefault(variant.fingerprint, variant)
         if len(found) == size:
             break
-    return list(found.values())
+    return list(found.values()) or [variant]  # Fixed numbers leave no choice.
 
 
-def _asking(question: Question, variant: Variant) -> str:
-    return paragraphs(question.wording, question.show(variant.given))
-
-
-def _options(variant: Variant) -> list[tuple[str, bool, str]]:
-    """Each option's wording, whether it is to be picked, and what to say if it is."""
-    listed = [known for known in variant.expected if known.text]
-    return [
-        (wording, known.answer in variant.right.answer, known.verdict.message)
-        for wording, known in zip(variant.lettered_options, listed, strict=True)
-    ]
-
-
-def _advice_after_a_miss(question: Question, variant: Variant) -> str:
-    """Canvas has one comment for all wrong numbers, so that comment lists the known ones."""
-    known = known_mistakes(question, variant) if isinstance(question, Number) else ""
-    return paragraphs(known and "Did you get one of these?", known, *question.numbered_hints)
+def _tex(tex: str, options: dict[str, bool]) -> str:
+    """Between the signs that both platforms look for. Neither reads a single dollar."""
+    return escape(f"$${tex}$$" if options["display_mode"] else rf"\({tex}\)", quote=False)
 
 
 def _html(markdown: str) -> str:
     """A platform has no style sheet of ours, and would run a table's numbers together."""
-    return to_html(markdown).replace("<table>", RULED_TABLE)
+    return to_html(markdown, _tex).replace("<table>", RULED_TABLE)
 
 
 def _decimal(value: float, question: Number) -> str:
@@ -110,13 +103,11 @@ TEMPLATES.tests.update(
     referee=lambda question: isinstance(question, Referee),
 )
 TEMPLATES.globals.update(
-    advice_after_a_miss=_advice_after_a_miss,
-    asking=_asking,
     decimal=_decimal,
     detach_pictures=_detach_pictures,
     digest=digest,
     html=_html,
-    options=_options,
+    paragraphs=paragraphs,
     pool=pool,
     unknown=UNKNOWN,
 )

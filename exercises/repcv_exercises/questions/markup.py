@@ -2,15 +2,18 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from html import escape
+from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import tostring
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 # A picture travels inside the text. In Markdown and in HTML alike, this finds its base64 bytes.
 PNG = re.compile(r"(?<=data:image/png;base64,)[A-Za-z0-9+/=]+")
+BRACKETS = re.compile(r"(`+).*?\1|\\\\|\\\((.+?)\\\)|\\\[(.+?)\\\]", re.DOTALL)  # Code is skipped.
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
@@ -65,18 +68,39 @@ def paragraphs(*parts: str) -> str:
     return "\n\n".join(part for part in parts if part)
 
 
-@cache
-def parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt  # Checking an answer in a script needs no HTML.
+def with_dollars(markdown: str) -> str:
+    """Put formulas between dollar signs, since Markdown drops the backslash of a TeX bracket."""
+    return BRACKETS.sub(
+        lambda m: f"${m[2].strip()}$" if m[2] else f"$${m[3].strip()}$$" if m[3] else m[0], markdown
+    )
 
-    return MarkdownIt("commonmark", {"html": False}).enable("table")
+
+def mathml(tex: str, options: dict[str, Any]) -> str:
+    """A formula that a browser shows without any script."""
+    from latex2mathml.converter import convert_to_element
+
+    try:
+        math = convert_to_element(tex, display="block" if options["display_mode"] else "inline")
+    except Exception:  # Its errors share no class, and a typing error must not stop the grading.
+        return f"<code>{escape(tex)}</code>"
+    return tostring(math, encoding="unicode").replace("&amp;#x", "&#x")
+
+
+@cache
+def parser(formula: Callable[..., str] = mathml) -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # Checking an answer in a script needs no HTML.
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    md = MarkdownIt("commonmark", {"html": False}).enable("table")
+    md.core.ruler.before("block", "brackets", lambda s: setattr(s, "src", with_dollars(s.src)))
+    return md.use(dollarmath_plugin, allow_space=False, double_inline=True, renderer=formula)
 
 
 @lru_cache(maxsize=1024)  # A class's feedback pages repeat the same wording.
-def to_html(markdown: str) -> str:
+def to_html(markdown: str, formula: Callable[..., str] = mathml) -> str:
     """Render a question's own text. Students' text is never read as Markdown."""
     pictures = iter(PNG.findall(markdown))  # They are set aside, as the parser reads them slowly.
-    return PNG.sub(lambda _: next(pictures), parser().render(PNG.sub("0", markdown)))
+    return PNG.sub(lambda _: next(pictures), parser(formula).render(PNG.sub("0", markdown)))
 
 
 class Note(str):

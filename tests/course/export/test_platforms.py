@@ -3,6 +3,7 @@
 import re
 import time
 from base64 import b64decode
+from itertools import product
 from pathlib import Path
 from statistics import mean, stdev
 
@@ -13,7 +14,7 @@ from repcv_exercises.bank import load_bank
 from repcv_exercises.export.platforms import pool, why_left_out
 from repcv_exercises.questions.markup import PNG, to_html
 from repcv_lite.cli import main
-from repcv_lite.grading import Choice, Code, Number, Prose, Referee
+from repcv_lite.grading import Choice, Code, Mistake, Number, Prose, Referee
 
 BANK = load_bank()
 SIZE = 12
@@ -94,6 +95,23 @@ def test_a_known_mistake_gets_its_feedback_and_no_marks(pools):
         assert words(to_html(question.hints[0])) in words(item.advice)
 
 
+@pytest.mark.parametrize("id", ["repeat-estimate", "repeat-mean", "repeat-accuracy"])
+def test_a_known_mistake_with_fewer_decimals_is_not_paid(id):
+    question = BANK[id]
+    variants = pool(question, "gen", 100)
+    assert len(variants) == 100
+    for variant, places in product(variants, range(1, question.decimals)):
+        for mistake in question.mistakes:
+            assert not question.judge(round(mistake.solve(variant.given), places), variant).correct
+
+
+def test_fixed_numbers_are_asked_even_if_a_mistake_rounds_to_their_answer():
+    near = [Mistake("near", "No.", lambda g: 0.83)]
+    text = {"title": "T", "prompt": "P", "explain": "E"}
+    question = Number(id="fixed", solve=lambda g: 0.8, decimals=2, mistakes=near, **text)
+    assert len(pool(question, "gen", 5)) == 1
+
+
 def test_moodle_pays_nothing_for_marking_every_sentence(tmp_path):
     items = [item for pool in export(tmp_path, "moodle", "--topics", "judgement") for item in pool]
     totals = [sum(grade for _, grade, _ in i.options) for i in items if i.kind == "several"]
@@ -172,6 +190,14 @@ def test_an_instructors_text_stays_text(format, tmp_path, monkeypatch, capsys):
     else:
         assert not numbers
         assert "tiny in mine, because Canvas rounds" in capsys.readouterr().out
+
+
+def test_mathematics_is_written_as_the_platforms_read_it(format, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = r"\(h^2\), $a*b*c < d$, \[x_1 + x_2\] and $$y$$ for $5 or $10"
+    *_, [choice, _], _ = export(Path("out"), format, *own_bank(text))
+    for html in (choice.html, choice.solution, choice.advice, choice.picks[0].replace("<", "&lt;")):
+        assert r"\(h^2\), \(a*b*c < d\), $$x_1 + x_2$$ and $$y$$ for $5 or $10" in words(html)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@
 {% for variant in pool(question, course, size) %}
 <question type="{{ type }}">
   <name><text>{{ question.title }} ({{ loop.index }})</text></name>
-  <questiontext format="html">{{ text(asking(question, variant)) }}</questiontext>
+  <questiontext format="html">{{ text(paragraphs(question.wording, question.show(variant.given))) }}</questiontext>
   <generalfeedback format="html">{{ text(question.solution(variant) if solutions else "") }}</generalfeedback>
   <defaultgrade>1</defaultgrade>
   {% if type == "numerical" %}
@@ -39,11 +39,11 @@
   {# The variants differ in their order, and each solution names a letter. #}
   <shuffleanswers>false</shuffleanswers>
   <answernumbering>none</answernumbering>
-  {% for wording, right, message in options(variant) %}
+  {% for option in variant.expected if option.text %}
   {# The right marks share the point. A wrong mark loses it, or marking everything would pay. #}
-  <answer format="html" fraction="{{ (100 / variant.right.answer | length) | round(5) if right else -100 if question is referee else 0 }}">
-    {{ text(wording) }}
-    <feedback format="html">{{ text(message) }}</feedback>
+  <answer format="html" fraction="{{ (100 / variant.right.answer | length) | round(5) if option.answer in variant.right.answer else -100 if question is referee else 0 }}">
+    {{ text(variant.lettered_options[loop.index0]) }}
+    <feedback format="html">{{ text(option.verdict.message) }}</feedback>
   </answer>
   {% endfor %}
   {% else %}

@@ -26,20 +26,22 @@
   <selection_extension><points_per_item>1</points_per_item></selection_extension>
 </selection></selection_ordering>
 {% for variant in pool(question, course, size) %}
-{% set choices = options(variant) %}
+{% set choices = variant.expected | selectattr("text") | list %}
 {# Canvas has no place for a rubric but the comment that follows every answer. #}
 {% set solution = question.solution(variant) if solutions or type == "essay" else "" %}
-{% set advice = advice_after_a_miss(question, variant) if question.scored else "" %}
+{# Canvas has one comment for all wrong numbers, so that comment lists the known ones. #}
+{% set known = known_mistakes(question, variant) if type == "numerical" else "" %}
+{% set advice = paragraphs(known and "Did you get one of these?", known, *question.numbered_hints) if question.scored else "" %}
 <item ident="{{ group }}v{{ loop.index }}" title="{{ question.title }} ({{ loop.index }})">
   <itemmetadata><qtimetadata>
     {{ field("question_type", type ~ "_question") }}
     {{ field("points_possible", 1) }}
   </qtimetadata></itemmetadata>
   <presentation>
-    {{ material(asking(question, variant)) }}
+    {{ material(paragraphs(question.wording, question.show(variant.given))) }}
     {% if choices %}
     <response_lid ident="response1" rcardinality="{{ 'Multiple' if question is referee else 'Single' }}"><render_choice>
-      {% for wording, right, message in choices %}
+      {% for wording in variant.lettered_options %}
       <response_label ident="{{ loop.index }}">{{ material(wording) }}</response_label>
       {% endfor %}
     </render_choice></response_lid>
@@ -64,12 +66,12 @@
         <varlte respident="response1">{{ decimal(high, question) }}</varlte>
         {% elif type == "multiple_answers" %}
         <and>
-          {% for wording, right, message in choices %}
-          {% if right %}{{ picked(loop.index) }}{% else %}<not>{{ picked(loop.index) }}</not>{% endif +%}
+          {% for option in choices %}
+          {% if option.answer in variant.right.answer %}{{ picked(loop.index) }}{% else %}<not>{{ picked(loop.index) }}</not>{% endif +%}
           {% endfor %}
         </and>
         {% elif type == "multiple_choice" %}
-        {% for wording, right, message in choices %}{{ picked(loop.index) if right }}{% endfor +%}
+        {% for option in choices %}{{ picked(loop.index) if option.answer in variant.right.answer }}{% endfor +%}
         {% else %}
         <other/>
         {% endif %}
@@ -82,8 +84,8 @@
   </resprocessing>
   {{ feedback("general_fb", solution) if solution }}
   {{ feedback("general_incorrect_fb", advice) if advice }}
-  {% for wording, right, message in choices %}
-  {{ feedback(loop.index ~ "_fb", message) }}
+  {% for option in choices %}
+  {{ feedback(loop.index ~ "_fb", option.verdict.message) }}
   {% endfor %}
 </item>
 {% endfor %}
