@@ -10,15 +10,18 @@ import numpy as np
 MAX_TEXT_LENGTH = 5000
 MAX_VALUES = 2000
 
-DECIMAL = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
-WHOLE = r"[0-9]+(?:[.,][0-9]{0,2})?"  # "1,200" could be 1200 or 1.2
-LABEL = r"(?:.*[^<>!][=≈]|[=≈])?"  # as in "SD = 0.0559"
-MULTIPLIERS = r"k\b|hundred|thousand|million"
-PERCENT = r"%|per ?cent|pct|pp\b|points?\b"
-NOT_A_NUMBER = (
-    "That is not one plain number. Leave out thousands separators, and use a % sign only "
-    "where a percentage is asked for."
-)
+# A typed answer must hold one number, with any words around it, as in "SD: 0,0559 t/ha".
+# The book's pages are handed these patterns and messages, so both read numbers alike.
+NUMBER = r"(^[-−–—]\s*|[-−–—])?([0-9]*[.,]?[0-9]+(?:e[-+]?[0-9]+)?)"  # its minus, and its digits
+ASIDES = r"^.*(?:[=≈]|:\s)(?![^(]*\))\s*|(?<=[a-z)])\^-?[0-9]"  # "Repeat 2:", a unit's "^2"
+THOUSANDS = r"(?<=[0-9])[,\s](?=[0-9]{3}\b)"  # In a whole number, "1,200" can only be 1200.
+CHANGES_IT = r"[<>≤≥≠±]|!=|\b(?:or|not|than|least|most|hundred|thousand|million)\b"
+PERCENT = r"%|per ?cent"
+NOT_A_NUMBER = "That is not one plain number. Give the number alone, in digits."
+SEVERAL = "That is not one plain number, but several. If you mean a range, give its width."
+NOT_WHOLE = "This question asks for a whole number."
+NOT_PERCENT = "That is a percentage, not one plain number. Here the % sign does not belong."
+READ_AS = "Your answer was read as {:.15g}."
 NOT_FINITE = "That is NaN or infinite. Look for a missing value or a division by zero."
 
 
@@ -46,23 +49,8 @@ def _only_item(answer: object, wanted: str) -> object:
     return items[0]
 
 
-def number_pattern(whole: bool, percent: bool) -> str:
-    """A typed number, which is group 1, perhaps with a label, a unit and a full stop.
-
-    The book's quick checks are handed this pattern, so both read numbers alike.
-    """
-    changes_it = MULTIPLIERS if percent else f"{MULTIPLIERS}|{PERCENT}"
-    unit = rf"(?:\s*(?!{changes_it})[a-z%][-a-z ]*)?"
-    return rf"^{LABEL}\s*([-+−]?{WHOLE if whole else DECIMAL}){unit}\.?$"
-
-
-def read_number(answer: object, pattern: str) -> float:
-    """Read one finite number.
-
-    >>> pattern = number_pattern(whole=False, percent=False)
-    >>> read_number("SD = 0,0265", pattern), read_number(np.array([0.0265]), pattern)
-    (0.0265, 0.0265)
-    """
+def read_number(answer: object, asides: str) -> float:
+    """Read one finite number. In text, whatever matches `asides` is passed over."""
     if isinstance(answer, tuple) and [type(part) for part in answer] == [int, int]:
         raise Unreadable(
             "Python reads a comma as two separate numbers. Write a decimal point, as in 1.5, "
@@ -70,11 +58,12 @@ def read_number(answer: object, pattern: str) -> float:
         )
     value = _only_item(answer, "one number")
     if isinstance(value, str):
-        text = value.strip()
-        typed = re.match(pattern, text, re.IGNORECASE) if len(text) <= MAX_TEXT_LENGTH else None
-        if not typed:
-            raise Unreadable(NOT_A_NUMBER)
-        value = float(typed[1].replace(",", ".").replace("−", "-"))
+        text = value.strip().lower() if len(value) <= MAX_TEXT_LENGTH else ""
+        found = re.findall(NUMBER, re.sub(asides, "", text))
+        if len(found) != 1 or re.search(CHANGES_IT, text):
+            raise Unreadable(SEVERAL if len(found) > 1 else NOT_A_NUMBER)
+        [(minus, digits)] = found
+        value = float(digits.replace(",", ".")) * (-1 if minus else 1)
     if callable(value):
         raise Unreadable("That is a function, not a number. Are the brackets of a call missing?")
     if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):

@@ -298,14 +298,25 @@ class Number(Question):
                 yield value, EXACTLY, known.verdict
 
     @property
-    def pattern(self) -> str:
-        return answers.number_pattern(whole=self.decimals == 0, percent=self.percent)
+    def asides(self) -> str:
+        return answers.ASIDES if self.decimals else f"{answers.ASIDES}|{answers.THOUSANDS}"
 
     def written(self, answer: float) -> str:
         return rounding.fixed(answer, self.decimals)
 
     def read(self, answer: object, variant: Variant) -> float:
-        return answers.read_number(answer, self.pattern)
+        return answers.read_number(answer, self.asides)
+
+    def capture(self, answer: object, variant: Variant) -> float:
+        """Turn back a number that would pass by accident. Saved ones keep their marks."""
+        number = self.read(answer, variant)
+        percentage = isinstance(answer, str) and re.search(answers.PERCENT, answer.lower())
+        if self.judge(number, variant).correct:
+            if self.decimals == 0 and abs(number - round(number)) > EXACTLY:
+                raise answers.Unreadable(answers.NOT_WHOLE)
+            if percentage and not self.percent:
+                raise answers.Unreadable(answers.NOT_PERCENT)
+        return number
 
     def judge(self, answer: float, variant: Variant) -> Verdict:
         intervals = self.intervals(variant)
