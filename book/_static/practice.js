@@ -1,77 +1,48 @@
-// Remembers a practice page in the browser. quiz.js asks the questions and looks the answers up.
-// This notes what was entered, and enters it again when the page is next opened.
+// Counts the right answers: at the top of a practice page, and beside the links to it.
+// quiz.js asks the questions and keeps the answers.
 (() => {
   "use strict";
 
-  const keyOf = (form) => `repcv-practice:${form.dataset.question}`;
-  const fieldsOf = (form) => [...form.querySelectorAll(".quiz-body :is(input, textarea)")];
-  const isOption = (field) => ["radio", "checkbox"].includes(field.type);
-  const isScored = (form) => form.querySelector("[data-action=check]");
-  let canSave = true;
-
-  // A browser may refuse storage, in which case the page works on without it.
-  function stored(action) {
-    try {
-      return action(localStorage);
-    } catch {
-      canSave = false;
-    }
+  // `versions` has the version of each scored question, by its id.
+  function count(versions) {
+    const standings = Object.entries(versions).map(([id, version]) => repcvQuiz.standing(id, version));
+    const [value, before] = ["right", "before"].map((kind) => standings.filter((s) => s === kind).length);
+    const max = standings.length;
+    return { value, max, text: `${value} of ${max} right${before ? `, and ${before} solved before` : ""}` };
   }
 
-  function restore(form, saved) {
-    for (let i = 0; i < saved.turns; i++) form.querySelector("[data-action=next]")?.click();
-    fieldsOf(form).forEach((field, i) => {
-      if (isOption(field)) field.checked = saved.entries[i] === true;
-      else field.value = saved.entries[i] ?? "";
-    });
-    if (saved.checked) form.requestSubmit();
-  }
-
-  function follow(form, showProgress) {
-    const read = () => stored((storage) => JSON.parse(storage.getItem(keyOf(form))));
-    const saved = read();
-    let turns = saved?.turns ?? 0;
-    if (saved) restore(form, saved);
-    form.classList.toggle("practice-done", Boolean(saved?.done));
-
-    function save(event) {
-      if (event.type === "click") {
-        if (event.target.dataset.action !== "next") return;
-        turns += 1;
-      }
-      const verdict = form.querySelector(".quiz-feedback").dataset.correct;
-      if (verdict === "true" || read()?.done) form.classList.add("practice-done"); // or in another tab
-      const entries = fieldsOf(form).map((field) => (isOption(field) ? field.checked : field.value));
-      const done = form.classList.contains("practice-done");
-      const state = { turns, entries, checked: Boolean(verdict), done };
-      stored((storage) => storage.setItem(keyOf(form), JSON.stringify(state)));
-      showProgress();
-    }
-    for (const type of ["input", "submit", "click"]) form.addEventListener(type, save);
-  }
-
-  function setUp(page) {
+  function followPage(page) {
     const forms = [...page.querySelectorAll(".quiz-question")];
+    const scored = forms.filter((form) => form.querySelector("[data-action=check]"));
+    const versions = Object.fromEntries(scored.map(({ dataset }) => [dataset.question, Number(dataset.version)]));
     const panel = page.querySelector(".practice-progress");
     const [bar, status, again] = panel.querySelectorAll("progress, span, button");
 
-    function showProgress() {
-      const [value, max] = [page.querySelectorAll(".practice-done").length, forms.filter(isScored).length];
+    repcvMemory.watch(() => {
+      const { value, max, text } = count(versions);
       Object.assign(bar, { max, value });
-      const text = `${value} of ${max} right.${canSave ? "" : " This browser will not remember them."}`;
-      if (status.textContent !== text) status.textContent = text; // Each change is read aloud.
-    }
-
-    forms.forEach((form) => follow(form, showProgress));
+      const whole = `${text}.${repcvMemory.isRefused() ? " This browser will not remember them." : ""}`;
+      if (status.textContent !== whole) status.textContent = whole; // Each change is read aloud.
+    });
     again.addEventListener("click", () => {
-      if (!confirm("Forget your answers and progress on this page?")) return;
-      stored((storage) => forms.forEach((form) => storage.removeItem(keyOf(form))));
+      if (!confirm("Forget your answers to these questions, here and in the chapters?")) return;
+      forms.forEach((form) => repcvQuiz.forget(form.dataset.question));
       location.reload();
     });
-    showProgress();
     panel.hidden = false;
   }
 
-  // Not before "load", so that quiz.js has set the questions up, whichever script comes first.
-  addEventListener("load", () => document.querySelectorAll(".practice").forEach(setUp));
+  function followLink(link, versions) {
+    const label = Object.assign(document.createElement("span"), { className: "practice-count" });
+    link.after(label);
+    repcvMemory.watch(() => (label.textContent = count(versions).text));
+  }
+
+  addEventListener("DOMContentLoaded", () => {
+    document.querySelectorAll(".practice").forEach(followPage);
+    const pages = JSON.parse(document.getElementById("practice-pages")?.textContent ?? "{}");
+    for (const [address, versions] of Object.entries(pages)) {
+      document.querySelectorAll(`article a[href="${address}"]`).forEach((link) => followLink(link, versions));
+    }
+  });
 })();

@@ -1,18 +1,19 @@
 """The book's quick checks, and the feedback pages, in a real browser."""
 
-import re
 from itertools import combinations
 from pathlib import Path
 
 import pytest
-from repcv_book.quiz import N_VARIANTS, quiz_html, variants
+from markupsafe import Markup
+from repcv_book.quiz import quiz_html, variants
 from support import ROOT
 
 from repcv_exercises.bank import load_bank
 from repcv_exercises.export.platforms import needs_python
+from repcv_exercises.questions.answers import Unreadable
 from repcv_exercises.questions.markup import to_html
 from repcv_lite.cli import main
-from repcv_lite.grading import Choice, Number, Referee, Workbook
+from repcv_lite.grading import Choice, Number, Referee
 
 BANK = load_bank()
 ON_PAGES = [id for id in BANK.versions if not needs_python(BANK[id])]
@@ -32,10 +33,11 @@ def assemble(folder, fragment, theme="light"):
     links = "".join(
         f'<link rel="stylesheet" href="{s.as_uri()}">' for s in [*sheets, static / "quiz.css"]
     )
+    scripts = (f'<script src="{(static / s).as_uri()}"></script>' for s in ("memory.js", "quiz.js"))
     path = folder / "quiz.html"
     path.write_text(
         f'<!doctype html><html lang="en" data-theme="{theme}"><meta charset="utf-8">'
-        f'<title>Quiz</title>{links}<script src="{(static / "quiz.js").as_uri()}"></script>'
+        f"<title>Quiz</title>{links}{''.join(scripts)}"
         f'<main style="padding: 1rem"><h1>Quiz</h1>{fragment}</main></html>',
         encoding="utf-8",
     )
@@ -83,19 +85,36 @@ ANSWER_ALL = """(form, rounds) => rounds.map((answers) => {
         form.elements.answer.value = answer;
         form.requestSubmit();
         const feedback = form.querySelector(".quiz-feedback");
-        return [feedback.dataset.correct === "true", feedback.lastElementChild.outerHTML];
+        const said = [...feedback.children].map((part) => part.textContent);
+        const read = said.at(-1).match(/^Your answer was read as (.*)[.]$/);
+        return [feedback.dataset.correct === "true", said.at(read ? -2 : -1), read && +read[1]];
     });
     form.querySelector("[data-action=next]")?.click();
     return replies;
 })"""
 
 
+FORMS = [
+    *("{} Times", "SD = {}", "Repeat 2: {}", "{}.", "{} units²", "{} t/ha^2", "{} (MSE)", "–{}"),
+    *("{}%", "{} p.p.", "{}×", "{} thousand", "<= {}", "{} or more", "0.1 to {}", "{}.4"),
+]
+
+
+def in_python(question, variant, typed):
+    """Whether it is right, the feedback's last paragraph, and the number that was read."""
+    try:
+        answer = question.capture(typed, variant)
+    except Unreadable as error:
+        return [False, str(error), None]
+    verdict = question.judge(answer, variant)
+    said = Markup(to_html(verdict.message).strip().split("\n")[-1]).striptags()
+    return [verdict.correct, said, answer if isinstance(question, Number) else None]
+
+
 @pytest.mark.slow
 def test_the_page_gives_the_workbooks_feedback(page, tmp_path):
     page.goto(assemble(tmp_path, quiz_html(ON_PAGES)))
-    workbooks = [Workbook(f"reader-{i}", course="book") for i in range(N_VARIANTS)]
     for question in (BANK[id] for id in ON_PAGES if isinstance(BANK[id], Number | Choice)):
-        drawn = [question.variant(w.student, w.course).fingerprint for w in workbooks]
         rounds, expected = [], []
         for variant in variants(question):
             answers = list(variant.options)
@@ -103,17 +122,10 @@ def test_the_page_gives_the_workbooks_feedback(page, tmp_path):
                 answers = [f"{known.answer:.{question.decimals}f}" for known in variant.expected]
                 answers += [a.replace(".", ",").replace("-", "−") for a in answers]
                 answers += [f"{variant.right.answer:.1f}", "1e9", "0x10", "5 %", "1,200", "."]
-                forms = ("{} Times", "SD = {}", "{}.", "{}%", "{} thousand", "<= {}")
-                answers += [form.format(answers[0]) for form in forms]
+                answers += [form.format(answers[0]) for form in FORMS]
                 answers += [f"{(a + b) / 2:.9f}" for a, b, _ in question.intervals(variant)]
-            check = workbooks[drawn.index(variant.fingerprint)][question.id].check
             rounds.append(answers)
-            expected.append(
-                [
-                    [f.correct, to_html(f.message).strip().split("\n")[-1]]
-                    for f in map(check, answers)
-                ]
-            )
+            expected.append([in_python(question, variant, typed) for typed in answers])
         form = page.locator(f"[data-question={question.id}]")
         assert form.evaluate(ANSWER_ALL, rounds) == expected, question.id
 
@@ -122,8 +134,7 @@ MARK_ALL = """(form, answers) => answers.map((marks) => {
     for (const box of form.elements.answer) box.checked = marks.includes(box.value);
     form.requestSubmit();
     const feedback = form.querySelector(".quiz-feedback");
-    const reasons = [...feedback.querySelectorAll("li")].map((item) => item.outerHTML);
-    return [feedback.dataset.correct === "true", reasons];
+    return [feedback.dataset.correct === "true", feedback.lastElementChild.textContent, null];
 })"""
 
 
@@ -137,10 +148,7 @@ def test_any_set_of_marks_gets_the_workbooks_feedback(page, tmp_path):
         for variant in variants(BANK[id])[:3]:
             sizes = range(1, len(variant.options) + 1)
             answers = ["".join(marks) for n in sizes for marks in combinations(variant.options, n)]
-            verdicts = [BANK[id].judge(answer, variant) for answer in answers]
-            expected = [
-                [v.correct, re.findall("<li>.*</li>", to_html(v.message))] for v in verdicts
-            ]
+            expected = [in_python(BANK[id], variant, answer) for answer in answers]
             assert form.evaluate(MARK_ALL, answers) == expected
             form.locator("[data-action=next]").click()
 
@@ -165,8 +173,12 @@ def test_by_keyboard(page, tmp_path):
     assert number.locator(".quiz-hints p").count() == 1
     press("Enter", "Enter", "Enter", "Tab", "Enter")
     assert number.locator(".quiz-hints p").count() == 3
+    assert number.get_by_role("button", name="Hint").is_disabled()
     assert f"Answer: {first.right.answer:.4f}" in number.inner_text()
-    press("Tab", "Enter")
+    press("Enter")
+    assert "Answer:" not in number.inner_text()
+    press("Enter", "Tab", "Enter")
+    assert number.get_by_role("button", name="Hint").is_enabled()
     assert number.locator("td").nth(1).inner_text() == f"{second.given['fold_scores'][0, 0]:.2f}"
     assert "Answer:" not in number.inner_text()
     assert number.locator("input").input_value() == ""
@@ -177,11 +189,22 @@ def test_by_keyboard(page, tmp_path):
 
 
 @pytest.mark.slow
-def test_two_copies_of_a_question_do_not_interfere(page, tmp_path):
+def test_two_copies_of_a_question_show_the_same_answer(page, tmp_path):
     page.goto(assemble(tmp_path, quiz_html(["why-repeat"]) * 2))
-    for form in page.locator("form").all():
-        form.locator("label").first.click()
+    page.locator("label").first.click()
     assert page.locator("input:checked").count() == 2
+
+
+@pytest.mark.slow
+def test_new_numbers_ask_before_they_erase_a_paragraph(page, tmp_path):
+    page.goto(assemble(tmp_path, quiz_html(["write-report"])))
+    page.locator("textarea").fill("My report")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("button", name="New numbers").click()
+    assert page.locator("textarea").input_value() == "My report"
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="New numbers").click()
+    assert page.locator("textarea").input_value() == ""
 
 
 @pytest.mark.slow

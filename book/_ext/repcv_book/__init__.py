@@ -14,7 +14,7 @@ import repcv_exercises
 import repcv_lite
 from repcv_lite.display.environment import BOOK_VARIABLE
 
-from . import directives, downloads, numbers, practice, predict
+from . import directives, downloads, numbers, practice, predict, study_path
 
 BOOK = Path(__file__).parents[2]
 
@@ -82,4 +82,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     numbers.setup(app)
     practice.setup(app)
     predict.setup(app)
+    study_path.setup(app)
     return {"parallel_read_safe": False}

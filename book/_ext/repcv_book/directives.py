@@ -1,5 +1,5 @@
-"""``{quick-check} id ...`` asks questions; ``{book-figure} name`` shows a figure again;
-``{opening-picture}`` shows the one idea, step by step."""
+"""``{quick-check} id ...`` asks questions, and links to more of their topics;
+``{book-figure} name`` shows a figure again; ``{opening-picture}`` shows the one idea."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from sphinx.errors import ExtensionError
 from sphinx.util.docutils import SphinxDirective
 
 from .idea import idea_html
+from .practice import more_practice
 from .quiz import quiz_html
 
 SLIDES = "book/teaching/slides"
@@ -20,7 +21,10 @@ class QuickCheck(SphinxDirective):
     final_argument_whitespace = True
 
     def run(self) -> list[nodes.Node]:
-        return [nodes.raw("", quiz_html(self.arguments[0].split()), format="html")]
+        ids = self.arguments[0].split()
+        self.env.metadata[self.env.docname].setdefault("quick_checks", []).extend(ids)
+        questions = nodes.raw("", quiz_html(ids), format="html")
+        return [questions, *self.parse_text_to_nodes(more_practice(ids))]
 
 
 class OpeningPicture(SphinxDirective):
@@ -55,6 +59,7 @@ def rewrite_slides(app: Sphinx, env: BuildEnvironment) -> Any:
 
 
 def setup(app: Sphinx) -> None:
+    app.add_js_file("memory.js")
     app.add_directive("quick-check", QuickCheck)
     app.add_directive("opening-picture", OpeningPicture)
     app.add_directive("book-figure", BookFigure)

@@ -8,6 +8,7 @@ import nbformat
 from sphinx.application import Sphinx
 
 from .citations import cite, reference_list
+from .practice import more_practice, topics_by_page
 from .standalone import publish
 
 PLAIN_MARKDOWN = [
@@ -15,7 +16,7 @@ PLAIN_MARKDOWN = [
         r"(?ms)^:::\{predict\}\n(.*?\n\n- .*?)\n\n.*?^:::$",  # The answer is left out.
         lambda m: "**Predict first**\n\n" + re.sub(" :: .*", "", m[1]),
     ),
-    (r"```\{quick-check\}.*\n```\n?", "These questions are in the exercise notebook.\n"),
+    (r"```\{quick-check\}(.*)\n```", lambda m: more_practice(m[1].split())),
     (
         r"(?ms)^:::\{dropdown\} (.*?)\n(.*?)^:::$",
         r"<details><summary>\1</summary>\n\n\2\n</details>",
@@ -61,6 +62,17 @@ def add_download(app: Sphinx, page: str, template: str, context: dict[str, Any],
 
     notebook = nbformat.v4.new_notebook(cells=cells)
     notebook.metadata.kernelspec = chapter.metadata.kernelspec
+    offer(app, page, context, notebook)
+
+
+def add_practice_download(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
+    """A practice page's source is only a directive. Its questions are in the topic's notebook."""
+    if app.builder.name == "html" and (topic := topics_by_page().get(page)):
+        notebook = nbformat.read(Path(app.srcdir, "exercises", f"{topic.name}.ipynb"), 4)
+        offer(app, page, context, notebook)
+
+
+def offer(app: Sphinx, page: str, context: dict[str, Any], notebook: nbformat.NotebookNode) -> None:
     publish(notebook, Path(app.outdir, "_sources", f"{page}.ipynb"))
     context["ipynb_source"] = f"{page}.ipynb"  # The theme adds it to the download menu.
 
@@ -77,3 +89,4 @@ def publish_linked_notebooks(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> None:
     app.connect("build-finished", publish_linked_notebooks)
     app.connect("html-page-context", add_download, priority=100)
+    app.connect("html-page-context", add_practice_download, priority=100)

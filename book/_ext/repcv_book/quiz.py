@@ -7,41 +7,55 @@ appear twice on one page.
 
 import json
 from collections.abc import Sequence
+from functools import cache
 from html import escape
+from itertools import accumulate
 from typing import Any
 
 from repcv_exercises.bank import load_bank
 from repcv_exercises.export.platforms import needs_python
 from repcv_exercises.questions import answers
 from repcv_exercises.questions.draws import digest
-from repcv_exercises.questions.kinds import RIGHT, UNKNOWN, Number, Question, Variant, Verdict
+from repcv_exercises.questions.kinds import UNKNOWN, Number, Question, Variant, Verdict
 from repcv_exercises.questions.markup import parser, to_html
 from repcv_exercises.questions.referee import Referee
+from repcv_exercises.questions.rounding import EXACTLY
 
 N_VARIANTS = 12
+MAX_BYTES = 50_000  # of one question's variants. One with pictures gets fewer of them.
+READING = {
+    "number": answers.NUMBER,
+    "changesIt": answers.CHANGES_IT,
+    "percent": answers.PERCENT,
+    "exactly": EXACTLY,
+    "readAs": answers.READ_AS,
+    "notANumber": answers.NOT_A_NUMBER,
+    "several": answers.SEVERAL,
+    "notWhole": answers.NOT_WHOLE,
+    "notPercent": answers.NOT_PERCENT,
+}
 
 
-def quiz_html(ids: Sequence[str], n_variants: int = N_VARIANTS) -> str:
-    """An HTML fragment that asks some questions of the built-in bank.
+def quiz_html(ids: Sequence[str]) -> str:
+    """An HTML fragment that asks some questions of the built-in bank, which need no Python.
 
-    Parameters
-    ----------
-    ids : list of str
-        Questions that need no Python. The page must load quiz.js and quiz.css.
-    n_variants : int
-        How many variants of each to draw.
+    The page must load memory.js, quiz.js and quiz.css.
     """
-    bank = load_bank()
-    return f'<div class="quiz">{"".join(_form(bank[id], n_variants) for id in ids)}</div>'
+    return f'<div class="quiz">{"".join(map(_form, ids))}</div>'
 
 
-def variants(question: Question, count: int = N_VARIANTS) -> list[Variant]:
-    """The page's variants, which have different numbers. A fixed question has one."""
+def variants(question: Question) -> list[Variant]:
+    """The variants that every page offers, with different numbers. A fixed question has one.
+
+    Browsers remember an answer by its variant's place in this list, so keep the order.
+    """
     distinct: dict[str, Variant] = {}
-    for i in range(count):
+    for i in range(N_VARIANTS):
         variant = question.variant(f"reader-{i}", "book")
         distinct.setdefault(digest(variant.given), variant)
-    return list(distinct.values())
+    drawn = list(distinct.values())
+    sizes = accumulate(len(_body(question, variant)) for variant in drawn)
+    return drawn[: max(1, sum(size <= MAX_BYTES for size in sizes))]
 
 
 def _reply(verdict: Verdict) -> dict[str, Any]:
@@ -68,26 +82,30 @@ def _body(question: Question, variant: Variant) -> str:
     return f'{shown}<label class="quiz-answer">Your answer {field}</label>'
 
 
+def _numbered(verdict: Verdict, replies: dict[Verdict, int]) -> int:
+    """Many answers share a reply, so each is numbered in `replies` and sent once."""
+    return replies.setdefault(Verdict(verdict.correct, verdict.message), len(replies))
+
+
 def _variant_data(
     question: Question, variant: Variant, replies: dict[Verdict, int]
 ) -> dict[str, Any]:
-    """Many intervals share a verdict, so each is numbered in `replies` and sent once."""
     data: dict[str, Any] = {
         "body": _body(question, variant),
         "solution": to_html(question.solution(variant)),
     }
     if isinstance(question, Number):
         data["intervals"] = [
-            [low, high, replies.setdefault(verdict, len(replies))]
+            [low, high, _numbered(verdict, replies)]
             for low, high, verdict in dict.fromkeys(question.intervals(variant))
         ]
-    elif isinstance(question, Referee):  # What to say of each sentence, if it is misjudged.
-        right = set(variant.right.answer)
-        data["sentences"] = [
-            [letter, letter in right, _reply(question.judge("".join(right ^ {letter}), variant))]
-            for letter in variant.options
+    elif isinstance(question, Referee):  # What to say if 0, 1, 2... sentences are misjudged.
+        right, letters = set(variant.right.answer), list(variant.options)
+        marks = ("".join(right ^ set(letters[:count])) for count in range(len(letters) + 1))
+        data["overclaims"] = {letter: letter in right for letter in letters}
+        data["misjudged"] = [
+            _numbered(question.judge(answer, variant), replies) for answer in marks
         ]
-        data["right"] = _reply(RIGHT)
     else:
         data["options"] = {known.answer: _reply(known.verdict) for known in variant.expected}
     return data
@@ -98,10 +116,12 @@ def _button(action: str, label: str) -> str:
     return f'<button type="{kind}" data-action="{action}">{label}</button>'
 
 
-def _form(question: Question, n_variants: int) -> str:
+@cache
+def _form(id: str) -> str:
+    question = load_bank()[id]
     if needs_python(question):
         raise ValueError(f"{question.id!r} needs a kernel, which a page lacks. Choose another.")
-    drawn = variants(question, n_variants)
+    drawn = variants(question)
     replies: dict[Verdict, int] = {}
     data: dict[str, Any] = {
         "variants": [_variant_data(question, variant, replies) for variant in drawn],
@@ -110,8 +130,8 @@ def _form(question: Question, n_variants: int) -> str:
         "blank": {"html": to_html("There is no answer yet.")},
     }
     if isinstance(question, Number):
-        data["pattern"] = question.pattern
-        data["unreadable"] = {"html": to_html(answers.NOT_A_NUMBER)}
+        data["reading"] = READING | {"asides": question.asides}
+        data["wants"] = {"whole": question.decimals == 0, "percent": question.percent}
         data["unknown"] = _reply(UNKNOWN)
     buttons = [
         _button("check", "Check") if question.scored else "",
@@ -121,7 +141,8 @@ def _form(question: Question, n_variants: int) -> str:
     ]
     script = json.dumps(data, ensure_ascii=False).replace("</", "<\\/")
     return (
-        f'<form class="quiz-question" data-question="{question.id}" autocomplete="off">'
+        f'<form class="quiz-question" data-question="{id}" data-version="{question.version}" '
+        'autocomplete="off">'
         f"<fieldset><legend>{escape(question.title)}</legend>{to_html(question.wording)}"
         f'<div class="quiz-body">{data["variants"][0]["body"]}</div>'
         f'<div class="quiz-buttons">{"".join(buttons)}</div>'
