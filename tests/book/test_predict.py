@@ -27,38 +27,79 @@ print("The cell says", total)
 assert total > 0
 ```
 """
+BELOW = """
+```{code-cell} python
+total = 1
+```
+
+(dozen)=
+That makes a dozen.
+
+## Afterwards
+
+See [the dozen](#dozen).
+"""
+QUESTION = ["Predict first", "How large is the total?", "Under ten", "Ten or more"]
 
 
-def test_a_box_takes_a_guess_and_answers_from_the_cells_below(browser, small_book):
-    folder = small_book("total = 0", BOX + CELLS + "\n```{code-cell} python\ntotal = 1\n```")
-    built = build_book(folder)
-    assert built.returncode == 0, built.stdout[-3000:]
-    address = (folder / "_build/html/book/index.html").as_uri()
-    page = browser.new_page()
-    page.goto(address)
+def lines(part):
+    return list(filter(None, part.inner_text().splitlines()))
+
+
+def shows_the_result(page):
+    return "The cell says 12" in page.locator("article").inner_text()
+
+
+def check_guessing(page):
     box, reply = page.locator(".predict"), page.locator(".predict").get_by_role("status")
-    expect(page.locator(".cell_output").first).to_contain_text("The cell says 12")
-    assert "12" not in box.inner_text()
-
+    assert "12" not in page.locator("article").inner_text()
+    assert "Afterwards" in page.locator("article").inner_text()
     box.get_by_role("button", name="Under ten").press("Enter")
     box.get_by_role("button", name="Ten or more").press("Enter")  # Too late to change.
-    expect(reply).to_have_text("✗ The answer is “Ten or more”.It comes to 12.")
+    for _ in ("now", "after a reload"):
+        expect(reply).to_contain_text("✗ The answer is “Ten or more”.It comes to 12.")
+        assert shows_the_result(page)
+        page.reload()
     page.emulate_media(media="print")
-    question = ["Predict first", "How large is the total?", "Under ten", "Ten or more"]
-    assert list(filter(None, box.inner_text().splitlines())) == question
-
+    assert lines(box) == QUESTION
     page.emulate_media(media="screen")
-    page.reload()
+    box.get_by_role("button", name="Forget my guess").click()
+    assert not shows_the_result(page)
     box.get_by_role("button", name="Ten or more").click()
     expect(reply).to_contain_text("You guessed right")
 
-    plain = browser.new_page(java_script_enabled=False)
-    plain.goto(address)
-    assert list(filter(None, plain.locator(".predict").inner_text().splitlines())) == question
+
+def test_a_box_covers_the_cells_below_until_it_takes_a_guess(browser, small_book):
+    folder = small_book("total = 0", BOX + CELLS + BELOW)
+    built = build_book(folder)
+    assert built.returncode == 0, built.stdout[-3000:]
+    address = (folder / "_build/html/book/index.html").as_uri()
+
+    def opened(ending="", **options):
+        page = browser.new_page(**options)
+        page.goto(address + ending)
+        return page
+
+    check_guessing(opened())
+
+    skipped, linked, printed = opened(), opened(), opened()
+    skipped.get_by_role("button", name="Skip the guess").click()
+    linked.get_by_role("link", name="the dozen").click()
+    printed.emulate_media(media="print")
+    plain = opened(java_script_enabled=False)
+    led = [opened(ending) for ending in ("#dozen", "#:~:text=makes%20a")]
+    searched = browser.new_page()
+    searched.goto(address.replace("book/index.html", "search.html?q=dozen"))
+    searched.locator("ul.search a").first.click()
+    searched.wait_for_url("**/index.html")
+    for page in [skipped, linked, printed, plain, searched, *led]:
+        expect(page.locator(".predict-cover")).to_be_hidden()
+        assert shows_the_result(page), page.url
+        assert lines(page.locator(".predict")) == QUESTION
 
     (download,) = (folder / "_build/html").rglob("index.ipynb")
     text = download.read_text(encoding="utf-8")
-    assert "- Ten or more" in text
+    assert "- Ten or more" in text and "That makes a dozen" in text
     assert "total >= 10" not in text
     assert "It comes to" not in text
 

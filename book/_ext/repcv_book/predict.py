@@ -11,9 +11,13 @@
 
 After each ``::`` is a condition in Python, and exactly one must hold. The conditions and the
 last paragraph see the chapter as it stands after its next ``check`` cell.
+
+All that follows the box, up to the next heading, is covered until the reader guesses or skips.
+So whatever gives the answer away belongs there.
 """
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from docutils import nodes
@@ -21,6 +25,8 @@ from docutils.statemachine import StringList
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinx.util.docutils import SphinxDirective
+
+from repcv_exercises.questions.draws import digest
 
 from .numbers import kernel_value
 
@@ -39,6 +45,7 @@ class Predict(SphinxDirective):
         labels, conditions = zip(*re.findall(r"- (.+) :: (.+)", parts["choices"]), strict=True)
 
         box = nodes.admonition("", nodes.title("", "Predict first"), classes=["predict"])
+        box["ids"].append(f"predict-{digest([parts['question'], labels])[:8]}")  # names the guess
         box += self.parsed(parts["question"])
         client = self.state.document["nb_renderer"].renderer.nb_client
         self.run_ahead(client, text)
@@ -79,7 +86,19 @@ class Predict(SphinxDirective):
         return ExtensionError(f"{self.get_location()}: this Predict first box {problem}.")
 
 
+def wrap_results(app: Sphinx, tree: nodes.document, page: str) -> None:
+    """Gather what predict.js covers. The single page, which is for print, covers nothing."""
+    if app.builder.name != "html":
+        return
+    for box in [box for box in tree.findall(nodes.admonition) if "predict" in box["classes"]]:
+        start = box.parent.index(box) + 1
+        below = list(takewhile(lambda n: not isinstance(n, nodes.section), box.parent[start:]))
+        result = nodes.container("", *below, classes=["predict-result"])
+        box.parent[start : start + len(below)] = [result]
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("doctree-resolved", wrap_results)
     app.add_directive("predict", Predict)
     app.add_css_file("predict.css")
     app.add_js_file("predict.js")
