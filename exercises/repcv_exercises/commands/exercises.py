@@ -79,10 +79,9 @@ def run(args: argparse.Namespace) -> int:
     if args.key:
         from ..grading.pages import answer_key
 
-        _check_key(args.key, args.folder)
         ids, notes = roster.read_roster(args.roster, args.id_column) if args.roster else ([], [])
         files[args.key] = answer_key(chosen, course, ids, bank)
-        _check_all_new(files)
+        _check_key(args.key, args.folder, files)
         for note in notes:
             print(args.roster, note)
     elif args.roster:
@@ -153,17 +152,11 @@ def _quizzes(
     return files
 
 
-def _check_key(key: Path, folder: Path) -> None:
+def _check_key(key: Path, folder: Path, files: dict[Path, bytes]) -> None:
     if key.suffix.lower() not in {".html", ".htm"}:
-        raise ValueError(
-            f"The answer key is a web page. Give it a name ending in .html, not {key}."
-        )
+        raise ValueError(f"The answer key is a web page. Name it NAME.html, not {key}.")
     if key.resolve().is_relative_to(folder.resolve()):
         raise ValueError(f"{key} would be handed out with the notebooks. Put it outside {folder}.")
-
-
-def _check_all_new(files: dict[Path, bytes]) -> None:
-    """A key and its notebooks belong together, so neither may be left from another run."""
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
             raise ValueError(

@@ -57,16 +57,16 @@ def run(args: argparse.Namespace) -> int:
         roster=ids,
         skip=[*paths.all, *filter(None, [args.roster, args.bank])],
     )
-    book.problems += [gradebook.Problem(args.roster.name, note) for note in notes]
+    book.problems += [gradebook.Problem(args.roster.name, "", note) for note in notes]
     for problem in book.problems:
-        print(names.tidy(f"{problem.file} {problem.message}"))
+        print(names.tidy(f"{problem.file} {problem.problem}"))
     if not any(student.work for student in book.students.values()):
         raise ValueError("Nothing could be graded, for the reasons listed. No file was written.")
     moved = reports.write_reports(book, paths, solutions=not args.no_solutions)
     print(*([""] if book.problems else []), *_summary(book), "", sep="\n")
     print(f"Gradebook: {paths.grades}")
-    print(f"Mistakes:  {paths.table('mistakes')}")
-    print(f"Problems:  {paths.table('problems')} ({len(book.problems)})")
+    print(f"Mistakes:  {paths.mistakes}")
+    print(f"Problems:  {paths.problems} ({len(book.problems)})")
     print(f"Feedback:  {paths.feedback}")
     if moved:
         print(f"Moved to {paths.earlier}, as out of date: {', '.join(p.name for p in moved)}")
@@ -82,8 +82,8 @@ def _summary(book: "Gradebook") -> list[str]:
         f"Course {book.course}, out of {book.out_of} points: {', '.join(topics)}",
         f"Students: {', '.join(f'{n} {status}' for status, n in statuses.most_common())}",
     ]
-    if book.missing:
-        lines.append(f"Missing: {', '.join(book.missing)}")
+    if missing := [student.id for student in book.students.values() if not student.files]:
+        lines.append(f"Missing: {', '.join(missing)}")
         if book.unclaimed:
             lines.append("Some files had no readable id, and may belong to these students.")
     if mistakes := book.mistakes()[:3]:

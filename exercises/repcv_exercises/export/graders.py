@@ -9,13 +9,13 @@ from typing import Any
 
 from ..bank import mice
 from ..questions.code_questions import Code
-from ..questions.kinds import Choice, Question
+from ..questions.kinds import Question
 from ..questions.markup import paragraphs
-from ..questions.referee import Referee
 from ..questions.topics import Bank, Topic
 from .notebooks import (
     Cell,
     answer_cell,
+    answer_form,
     asking_cells,
     code_cell,
     exercise_code,
@@ -46,9 +46,8 @@ def solved(question: Question, marker: str) -> str:
     if isinstance(question, Code):
         body = textwrap.indent(f"{begin}\nreturn {model}({question.parameters})\n{end}", "    ")
         return f"{given_code(question)}\n{question.starter}\n{body}".lstrip()
-    kind = "a letter, in quotes" if isinstance(question, Choice) else "a number"
-    kind = "one or more letters, in quotes" if isinstance(question, Referee) else kind
-    return f"{given_code(question)}# Set {name} to {kind}.\n{begin}\n{name} = {model}\n{end}"
+    comment = f"# Set {name} to {answer_form(question)}."
+    return f"{given_code(question)}{comment}\n{begin}\n{name} = {model}\n{end}"
 
 
 def nbgrader_cell(source: str, id: str, **role: Any) -> Cell:

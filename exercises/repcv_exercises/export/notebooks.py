@@ -31,12 +31,8 @@ def text_cell(source: str, kind: str = "markdown") -> Cell:
 
 
 def code_cell(source: str, **metadata: Any) -> Cell:
-    return {
-        **text_cell(source, "code"),
-        "metadata": metadata,
-        "execution_count": None,
-        "outputs": [],
-    }
+    unrun: Cell = {"execution_count": None, "outputs": []}
+    return {**text_cell(source, "code"), "metadata": metadata, **unrun}
 
 
 def quoted(text: str) -> str:
@@ -49,9 +45,11 @@ def exercise_code(question: Question) -> str:
     return f'workbook["{question.id}"]'
 
 
-def answer_name(question: Question) -> str:
-    """The variable or function that holds the student's answer."""
-    return question.solve.__name__ if isinstance(question, Code) else "answer"
+def answer_form(question: Question) -> str:
+    if isinstance(question, Referee):
+        return "one or more letters, in quotes"
+    number = "a number such as 1.5, or a calculation"
+    return "a letter, in quotes" if isinstance(question, Choice) else number
 
 
 def set_up_code(student: str, course: str, bank: Bank) -> str:
@@ -82,17 +80,12 @@ def given_code(question: Question) -> str:
 
 
 def answer_cell(question: Question) -> Cell:
+    name, work = "answer", f"answer = ...  # {answer_form(question)}\n"
     if isinstance(question, Code):
-        work = f"\n{question.starter}\n    return ...\n\n"
-    elif isinstance(question, Choice):
-        work = "answer = ...  # a letter, in quotes\n"
-    elif isinstance(question, Referee):
-        work = "answer = ...  # one or more letters, in quotes\n"
-    elif isinstance(question, Number):
-        work = "answer = ...  # a number such as 1.5, or a calculation\n"
-    else:
+        name, work = question.solve.__name__, f"\n{question.starter}\n    return ...\n\n"
+    elif not question.scored:
         work = 'answer = """\n...\n"""\n'
-    check = f"{exercise_code(question)}.check({answer_name(question)})"
+    check = f"{exercise_code(question)}.check({name})"
     return code_cell(f"{given_code(question)}{work}\n{check}".lstrip())
 
 

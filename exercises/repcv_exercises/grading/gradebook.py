@@ -5,27 +5,27 @@ that cannot be judged is reported and left without a mark; it never becomes a ze
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from ..bank import mice
 from ..questions.names import canonical, is_placeholder, tidy
 from ..questions.topics import Bank
-from ..records.formats import Record
-from ..records.marking import Work, mark
+from ..records.marking import UNREADABLE, Try, Work, mark
 from ..records.submissions import Submission, find_files, read_submission
 
+NOT_READ = "The answer had the wrong type, or the function stopped with an error."
+NO_LIST = "has lost its list of questions, so it is graded on the whole of its topic"
 
-@dataclass(frozen=True)
-class Problem:
+
+class Problem(NamedTuple):
     """Something about a file that the instructor should look at."""
 
     file: str
-    message: str
-    student: str = ""
+    student: str
+    problem: str
 
 
 class CommonMistake(NamedTuple):
@@ -39,15 +39,6 @@ class CommonMistake(NamedTuple):
     feedback: str
 
 
-class Status(StrEnum):
-    """How much of a student's work was graded."""
-
-    GRADED = "graded"
-    INCOMPLETE = "incomplete"
-    NEEDS_REVIEW = "needs review"
-    MISSING = "missing"
-
-
 @dataclass
 class Student:
     """One row of the gradebook."""
@@ -57,22 +48,17 @@ class Student:
     work: dict[str, Work] = field(default_factory=dict)
     to_review: set[str] = field(default_factory=set)  # handed in, but could not be graded
     in_doubt: bool = False  # graded, but some of it may be a classmate's work
-    problems: list[Problem] = field(default_factory=list)
 
     @property
     def score(self) -> int | None:
         return sum(work.points for work in self.work.values()) if self.work else None
 
-    @property
-    def first_try(self) -> int | None:
-        return sum(work.first_try for work in self.work.values()) if self.work else None
-
-    def status(self, questions: Collection[str]) -> Status:
+    def status(self, questions: Collection[str]) -> str:
         if not self.files:
-            return Status.MISSING
+            return "missing"
         if self.to_review or self.in_doubt:
-            return Status.NEEDS_REVIEW
-        return Status.GRADED if all(id in self.work for id in questions) else Status.INCOMPLETE
+            return "needs review"
+        return "graded" if all(id in self.work for id in questions) else "incomplete"
 
 
 class Gradebook:
@@ -80,24 +66,14 @@ class Gradebook:
 
     def __init__(self, bank: Bank, course: str, questions: Sequence[str], roster: Sequence[str]):
         self.bank, self.course, self.questions = bank, course, questions
+        self.out_of = sum(bank[id].scored for id in questions)
         self.students = {canonical(id): Student(id) for id in roster}
         self.problems: list[Problem] = []
         self.unclaimed = 0  # files that could not be put down to any student
         self._roster = set(self.students)
 
-    @property
-    def out_of(self) -> int:
-        return sum(self.bank[id].scored for id in self.questions)
-
-    @property
-    def missing(self) -> list[str]:
-        return [student.id for student in self.students.values() if not student.files]
-
     def add_problem(self, file: str, message: str, student: Student | None = None) -> None:
-        problem = Problem(file, message, student.id if student else "")
-        self.problems.append(problem)
-        if student:
-            student.problems.append(problem)
+        self.problems.append(Problem(file, student.id if student else "", message))
 
     def add(self, submissions: Sequence[Submission]) -> None:
         by_student: dict[str, list[Submission]] = defaultdict(list)
@@ -109,7 +85,7 @@ class Gradebook:
             student = self.students[key]
             if self._roster and key not in self._roster:
                 self.add_problem(own[0].file, "has an id that is not on the roster", student)
-            for submission in self._without_clashes(student, self._of_this_course(student, own)):
+            for submission in self._without_clashes(student, own):
                 self._grade(student, submission)
             student.to_review -= set(student.work)
             self._check_other_ids(student)
@@ -134,19 +110,6 @@ class Gradebook:
                 message += ": that is another student's id, so check whose work it is"
             self.add_problem(" | ".join(student.files), message, student)
 
-    def _covered(self, submission: Submission) -> list[str]:
-        """The questions of this assignment that a notebook was meant to answer, or did."""
-        ids = {*submission.assigned, *(r.question for r in submission.records if r.attempts)}
-        return [id for id in self.questions if id in ids]
-
-    def _of_this_course(self, student: Student, own: Sequence[Submission]) -> list[Submission]:
-        for submission in own:
-            if not submission.is_for(self.course):
-                message = f"{self._wrong_course(submission.records[0])}: not graded"
-                self.add_problem(submission.file, message, student)
-                student.to_review.update(self._covered(submission))
-        return [submission for submission in own if submission.is_for(self.course)]
-
     def _without_clashes(self, student: Student, own: Sequence[Submission]) -> list[Submission]:
         """One id can hand in several topics. Two files for one topic need a person to choose."""
         distinct: list[Submission] = []
@@ -156,11 +119,11 @@ class Gradebook:
                 self.add_problem(submission.file, message, student)
             else:
                 distinct.append(submission)
-        kept = []
+        kept, ours = [], [s for s in distinct if s.is_for(self.course)]
         for submission in distinct:
             asked = set(submission.assigned).intersection(self.questions)
-            rivals = [s.file for s in distinct if s is not submission and asked & set(s.assigned)]
-            if rivals:
+            rivals = [s.file for s in ours if s is not submission and asked & set(s.assigned)]
+            if rivals and submission in ours:
                 message = f"uses the same id as {', '.join(rivals)}: keep one and grade again"
                 self.add_problem(submission.file, message, student)
                 student.to_review |= asked
@@ -169,20 +132,22 @@ class Gradebook:
         return kept
 
     def _grade(self, student: Student, submission: Submission) -> None:
-        covered = self._covered(submission)
-        if unknown := sorted(set(submission.assigned) - set(self.bank.versions)):
+        """Mark the questions of this assignment that a notebook was meant to answer, or did."""
+        answered = {record.question for record in submission.records if record.attempts}
+        covered = [id for id in self.questions if id in answered or id in submission.assigned]
+        unknown = sorted(set(submission.assigned) - set(self.bank.versions))
+        if unknown and submission.is_for(self.course):
             message = f"has questions that are not in the bank ({', '.join(unknown)}): pass --bank"
             self.add_problem(submission.file, message, student)
             student.to_review.update(unknown)
         elif not covered:
             message = "has none of the topics that are being graded"
             self.add_problem(submission.file, message, student)
-        elif not any(record.attempts for record in submission.records):
+        elif not answered:
             self.add_problem(submission.file, "was run, but has no answers", student)
         notes: dict[str, list[str]] = defaultdict(list)
         for id in covered:
-            records = [record for record in submission.records if record.question == id]
-            work = self._judged(student, id, records)
+            work = self._judged(student, id, submission)
             if isinstance(work, str):
                 notes[f"{work}: not graded"].append(id)
                 student.to_review.add(id)
@@ -190,7 +155,7 @@ class Gradebook:
             if work.question is not self.bank[id]:
                 version = work.question.version
                 notes[f"uses the earlier version {version} of a question: graded by it"].append(id)
-            elif work.question.scored and not records:  # The cell was deleted, or never ran.
+            elif work.question.scored and all(r.question != id for r in submission.records):
                 notes["has no saved check, which counts as unanswered"].append(id)
             if work.last_time >= student.work.get(id, work).last_time:
                 student.work[id] = work
@@ -198,59 +163,52 @@ class Gradebook:
             which = "all questions" if len(ids) == len(covered) > 1 else ", ".join(ids)
             self.add_problem(submission.file, f"{note} ({which})", student)
 
-    def _judged(self, student: Student, id: str, records: list[Record]) -> Work | str:
+    def _judged(self, student: Student, id: str, submission: Submission) -> Work | str:
         """The work, or why it cannot be judged. No one question may stop the whole class."""
+        answered = [r for r in submission.records if r.question == id and r.attempts]
+        evidence = answered or submission.records
+        if not any(record.is_for(self.course) for record in evidence):
+            return f"is for the course {evidence[0].course!r}, not {self.course!r}"
         try:
             if self.bank[id].needs_data:
                 mice.males()
-            work = mark(self.bank, id, records, student.id, self.course)
+            work = mark(self.bank, id, submission.records, student.id, self.course)
             _ = [tried.verdict for tried in work.tries]  # They are worked out on first use.
         except Exception as error:
             return f"cannot be judged here ({error})"
-        answered = [record for record in records if record.attempts]
-        elsewhere = self._wrong_course(answered[0]) if answered and not work.tries else ""
-        return work.problem or elsewhere or work
-
-    def _wrong_course(self, record: Record) -> str:
-        return f"is for the course {record.course!r}, not {self.course!r}"
+        return work.problem or work
 
     def mistakes(self) -> list[CommonMistake]:
         """The mistakes in all attempts, starting with the one that most students made."""
-        students: Counter[tuple[str, str]] = Counter()
-        attempts: Counter[tuple[str, str]] = Counter()
+        made: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
         final: Counter[tuple[str, str]] = Counter()
-        messages: dict[tuple[str, str | None], set[str]] = defaultdict(set)
         for student in self.students.values():
             for id, work in student.work.items():
-                made = [part for t in work.different for part in t.verdict.parts or [t.verdict]]
-                keys = [(id, verdict.mistake) for verdict in made if verdict.mistake]
-                for verdict in made:
-                    messages[id, verdict.mistake].add(verdict.message)
-                attempts.update(keys)
-                students.update(set(keys))
-                for last in (t.verdict for t in work.tries[-1:]):
-                    final.update((id, v.mistake) for v in last.parts or [last] if v.mistake)
-        order = sorted(students, key=lambda key: (-students[key], -attempts[key], key))
-        return [  # The shortest message is the one without remarks for a single student.
-            CommonMistake(
-                *key, students[key], attempts[key], final[key], min(messages[key], key=len)
-            )
-            for key in order
-        ]
+                for name, message in _mistakes_in(work.different):
+                    made[id, name].append((student.id, message))
+                final.update((id, name) for name, _ in _mistakes_in(work.tries[-1:]))
+        rows = []
+        for key, cases in sorted(made.items()):
+            students, messages = zip(*cases, strict=True)
+            general = min(messages, key=len)  # It has no remarks for a single student.
+            rows.append(CommonMistake(*key, len(set(students)), len(cases), final[key], general))
+        return sorted(rows, key=lambda row: (-row.students, -row.attempts))
 
 
-def _with_questions(found: list[Submission], bank: Bank) -> tuple[list[Submission], list[Problem]]:
+def _mistakes_in(tries: Sequence[Try]) -> Iterator[tuple[str, str]]:
+    """Each mistake's name and message. An unreadable answer's message is too personal to serve."""
+    for verdict in (part for tried in tries for part in tried.verdict.parts or [tried.verdict]):
+        if verdict.mistake:
+            yield verdict.mistake, NOT_READ if verdict.mistake == UNREADABLE else verdict.message
+
+
+def _with_questions(found: list[Submission], bank: Bank) -> Iterator[Submission]:
     """A notebook that lost its list of questions gets a classmate's, or else its topic's."""
     lists = [*(topic.ids for topic in bank.topics.values()), *(s.assigned for s in found)]
     set_with = {id: ids for ids in lists for id in ids}
-    message = "has lost its list of questions, so it is graded on the whole of its topic"
-
-    def guess(submission: Submission) -> list[str]:
-        seen = [record.question for record in submission.records]
-        return sorted({id for one in seen for id in set_with.get(one, [one])})
-
-    mended = [replace(s, assigned=s.assigned or guess(s)) for s in found]
-    return mended, [Problem(s.file, message) for s in found if not s.assigned]
+    for submission in found:
+        likely = {id for r in submission.records for id in set_with.get(r.question, [r.question])}
+        yield replace(submission, assigned=submission.assigned or sorted(likely))
 
 
 def commonest_course(submissions: Sequence[Submission]) -> str:
@@ -279,21 +237,22 @@ def grade_folder(
     files = find_files(folder, skip)
     if not files:
         raise ValueError(f"{folder} has no files. Put the students' saved notebooks there.")
-    submissions, unread = [], []
+    submissions, problems = [], []
     for path in files:
         name = path.relative_to(folder).as_posix()
         try:
             submissions.append(read_submission(path, name))
         except ValueError as error:
-            unread.append(Problem(name, str(error)))
-    submissions, unlisted = _with_questions(submissions, bank)
+            problems.append(Problem(name, "", str(error)))
+    problems += [Problem(s.file, "", NO_LIST) for s in submissions if not s.assigned]
+    submissions = list(_with_questions(submissions, bank))
     course = course or commonest_course(submissions)
     if not topics:
         ours = [submission for submission in submissions if submission.is_for(course)]
         assigned = {id for submission in ours or submissions for id in submission.assigned}
         questions = [id for id in questions if id in assigned]
     gradebook = Gradebook(bank, course, list(dict.fromkeys(questions)), roster)
-    gradebook.problems += unread + unlisted
+    gradebook.problems += problems
     gradebook.add(submissions)
     gradebook.unclaimed = len(files) - sum(len(s.files) for s in gradebook.students.values())
     gradebook.problems.sort(key=lambda problem: problem.file)

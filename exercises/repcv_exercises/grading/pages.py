@@ -15,7 +15,6 @@ from ..questions.kinds import Question, Variant
 from ..questions.markup import to_html
 from ..questions.names import canonical, tidy
 from ..questions.topics import Bank, Topic
-from ..records.marking import Work
 from ..student.outputs import verdict_html
 from .gradebook import Gradebook, Student
 
@@ -46,12 +45,6 @@ def _asked(question: Question, variant: Variant) -> Markup:
     return Markup("".join(map(to_html, parts)))
 
 
-def _latest_verdict(work: Work) -> Markup:
-    count = len(work.different)
-    note = f"You made {count} attempts." if count > 1 and work.question.scored else ""
-    return verdict_html(work.tries[-1].verdict, note)
-
-
 def known_mistakes(question: Question, variant: Variant) -> str:
     """A Markdown list of the wrong answers, with the feedback on each."""
     if isinstance(question, Code):
@@ -68,9 +61,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(
-    asked=_asked, known_mistakes=known_mistakes, latest_verdict=_latest_verdict
-)
+TEMPLATES.globals.update(asked=_asked, known_mistakes=known_mistakes, verdict_html=verdict_html)
 TEMPLATES.filters["markdown"] = _markdown
 TEMPLATES.tests["code"] = lambda question: isinstance(question, Code)
 

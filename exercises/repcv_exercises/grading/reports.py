@@ -1,49 +1,27 @@
 """The files that grading writes."""
 
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from ..records.marking import UNREADABLE
-from .gradebook import CommonMistake, Gradebook, Status, Student
+from .gradebook import CommonMistake, Gradebook, Problem, Student
 from .pages import feedback_page, page_name
 from .spreadsheets import Rows, csv_bytes, xlsx_bytes
 
 ENCODERS = {".csv": csv_bytes, ".xlsx": xlsx_bytes}
 
 
-@dataclass(frozen=True)
 class ReportPaths:
     """Where the results go. All are named after the gradebook."""
 
-    grades: Path
-
-    def __post_init__(self) -> None:
-        if self.grades.suffix.lower() not in ENCODERS or self.grades.is_dir():
-            raise ValueError(
-                f"Give the gradebook a name ending in .csv or .xlsx, not {self.grades}."
-            )
-
-    def table(self, name: str) -> Path:
-        return self.grades.with_stem(f"{self.grades.stem}-{name}")
-
-    @property
-    def feedback(self) -> Path:
-        return self.table("feedback").with_suffix("")
-
-    @property
-    def earlier(self) -> Path:
-        return self.table("earlier").with_suffix("")
-
-    @property
-    def all(self) -> list[Path]:
-        return [
-            self.grades,
-            self.table("mistakes"),
-            self.table("problems"),
-            self.feedback,
-            self.earlier,
-        ]
+    def __init__(self, grades: Path) -> None:
+        if grades.suffix.lower() not in ENCODERS or grades.is_dir():
+            raise ValueError(f"Give the gradebook a name ending in .csv or .xlsx, not {grades}.")
+        self.grades = grades
+        self.mistakes = grades.with_stem(f"{grades.stem}-mistakes")
+        self.problems = grades.with_stem(f"{grades.stem}-problems")
+        self.feedback = grades.with_name(f"{grades.stem}-feedback")
+        self.earlier = grades.with_name(f"{grades.stem}-earlier")
+        self.all = [grades, self.mistakes, self.problems, self.feedback, self.earlier]
 
 
 def _entry(student: Student, id: str) -> str | int | None:
@@ -55,44 +33,24 @@ def _entry(student: Student, id: str) -> str | int | None:
     return "written" if work.status == "written" else "not written"
 
 
+def _row(gradebook: Gradebook, student: Student) -> list[str | int | float | None]:
+    status, score, out_of = student.status(gradebook.questions), student.score, gradebook.out_of
+    percent = round(100 * (score or 0) / out_of, 1) if status == "graded" and out_of else None
+    work = student.work.values()
+    how = [sum(one.after_solution for one in work), sum(one.first_try for one in work)]
+    return [
+        *(student.id, status, score, out_of, percent, *(how if work else [None, None])),
+        *(_entry(student, id) for id in gradebook.questions),
+        " | ".join(f"{p.file} {p.problem}" for p in gradebook.problems if p.student == student.id),
+        " | ".join(student.files),
+        page_name(student.id) if student.files else "",
+    ]
+
+
 def grade_rows(gradebook: Gradebook) -> Rows:
     header = ["student", "status", "score", "out_of", "percent", "after_solution", "first_try"]
-    rows: list[list[str | int | float | None]] = [
-        [*header, *gradebook.questions, "notes", "files", "feedback"]
-    ]
-    for _, student in sorted(gradebook.students.items()):
-        status, score, out_of = student.status(gradebook.questions), student.score, gradebook.out_of
-        complete = status is Status.GRADED and out_of > 0
-        percent = round(100 * (score or 0) / out_of, 1) if complete else None
-        helped = sum(work.after_solution for work in student.work.values())
-        rows.append(
-            [
-                *(student.id, status, score, out_of, percent, helped if student.work else None),
-                student.first_try,
-                *(_entry(student, id) for id in gradebook.questions),
-                " | ".join(f"{problem.file} {problem.message}" for problem in student.problems),
-                " | ".join(student.files),
-                page_name(student.id) if student.files else "",
-            ]
-        )
-    return rows
-
-
-def mistake_rows(gradebook: Gradebook) -> Rows:
-    # Each unreadable answer had a message of its own, so no one of them stands for the rest.
-    general = "The answer had the wrong type, or the function stopped with an error."
-    rows = [
-        row._replace(feedback=general) if row.mistake == UNREADABLE else row
-        for row in gradebook.mistakes()
-    ]
-    return [CommonMistake._fields, *rows]
-
-
-def problem_rows(gradebook: Gradebook) -> Rows:
-    return [
-        ["file", "student", "problem"],
-        *([p.file, p.student, p.message] for p in gradebook.problems),
-    ]
+    rows = [_row(gradebook, student) for _, student in sorted(gradebook.students.items())]
+    return [[*header, *gradebook.questions, "notes", "files", "feedback"], *rows]
 
 
 def _set_aside(path: Path, folder: Path) -> Path:
@@ -113,8 +71,8 @@ def write_reports(gradebook: Gradebook, paths: ReportPaths, solutions: bool) -> 
         outdated.insert(0, paths.grades)
     moved = [_set_aside(path, paths.earlier) for path in outdated]
     paths.grades.write_bytes(grades)
-    paths.table("mistakes").write_bytes(encode(mistake_rows(gradebook)))
-    paths.table("problems").write_bytes(encode(problem_rows(gradebook)))
+    paths.mistakes.write_bytes(encode([CommonMistake._fields, *gradebook.mistakes()]))
+    paths.problems.write_bytes(encode([Problem._fields, *gradebook.problems]))
     for name, student in pages.items():
         (paths.feedback / name).write_bytes(feedback_page(gradebook, student, solutions))
     return moved

@@ -5,7 +5,7 @@ Saved notebooks must stay gradeable. A release that changes what these fields me
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -19,7 +19,6 @@ PROGRESS_MEDIA_TYPE = "application/vnd.repcv-lite.progress+json"
 FORMAT = 1
 TIME = re.compile(r"2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}\+00:00")
 MAX_ATTEMPTS = 100  # A record keeps the first and last ones, so a loop cannot swell the notebook.
-DAMAGED = "has a record with a damaged {!r}: ask for it to be run again"
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Record:
         _check_format(data)
         attempts = [
             Attempt(
-                _time(attempt, "time"),
+                _field(attempt, "time", str, _is_time),
                 attempt.get("answer"),
                 _field(attempt, "unreadable", str | None),
                 _field(attempt, "after_solution", bool),
@@ -69,32 +68,26 @@ class Record:
             for attempt in _field(data, "attempts", list)
         ]
         return cls(
-            _name(data, "student"),
-            _name(data, "course"),
+            _field(data, "student", str, _is_name),
+            _field(data, "course", str, _is_name),
             _field(data, "question", str),
             _field(data, "version", int),
             _field(data, "inputs", str),
             attempts,
-            _time(data, "solution_opened") if data.get("solution_opened") else None,
+            _field(data, "solution_opened", str | None, _is_time),
         )
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    """All of a notebook's records at one time, and the id that was entered then."""
+def write_snapshot(student: str, records: Sequence[Record]) -> dict[str, Any]:
+    """All of a notebook's records now, and the id that is entered now."""
+    written = [record.to_json() for record in records]
+    return {"format": FORMAT, "student": student, "time": next_time(records), "records": written}
 
-    student: str
-    time: str
-    records: Sequence[Record]
 
-    def to_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, **vars(self), "records": [r.to_json() for r in self.records]}
-
-    @classmethod
-    def from_json(cls, data: Any) -> "Snapshot":
-        _check_format(data)
-        records = [Record.from_json(record) for record in _field(data, "records", list)]
-        return cls(_name(data, "student"), _time(data, "time"), records)
+def read_snapshot(data: Any) -> tuple[str, str, list[Record]]:
+    _check_format(data)
+    records = [Record.from_json(record) for record in _field(data, "records", list)]
+    return _field(data, "time", str, _is_time), _field(data, "student", str, _is_name), records
 
 
 def merged(records: Iterable[Record]) -> list[Record]:
@@ -130,21 +123,17 @@ def _check_format(data: Any) -> None:
         raise ValueError("was checked with a newer repcv_lite: upgrade yours and grade again")
 
 
-def _name(data: Any, name: str) -> str:
-    if len(_field(data, name, str)) > MAX_NAME_LENGTH:
-        raise ValueError(DAMAGED.format(name))
-    return str(data[name])
+def _is_name(text: str) -> bool:
+    return len(text) <= MAX_NAME_LENGTH
 
 
-def _time(data: Any, name: str) -> str:
+def _is_time(text: str | None) -> bool:
     """One time out of shape would pass for the latest attempt for ever."""
+    return text is None or bool(TIME.fullmatch(text) and datetime.fromisoformat(text))
+
+
+def _field(data: Any, name: str, kind: Any, valid: Callable[[Any], bool] = lambda _: True) -> Any:
     with suppress(ValueError):
-        if TIME.fullmatch(_field(data, name, str)) and datetime.fromisoformat(data[name]):
-            return str(data[name])
-    raise ValueError(DAMAGED.format(name))
-
-
-def _field(data: Any, name: str, kind: Any) -> Any:
-    if not isinstance(data, dict) or not isinstance(data.get(name), kind):
-        raise ValueError(DAMAGED.format(name))
-    return data.get(name)
+        if isinstance(data, dict) and isinstance(data.get(name), kind) and valid(data.get(name)):
+            return data.get(name)
+    raise ValueError(f"has a record with a damaged {name!r}: ask for it to be run again")

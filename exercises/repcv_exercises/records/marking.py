@@ -90,9 +90,8 @@ class Work:
 
     def other_id(self, student: str) -> str | None:
         """The id under which the answer that counts was given, unless it is this one."""
-        if self.tries and canonical(self.tries[-1].student) != canonical(student):
-            return self.tries[-1].student
-        return None
+        used = self.tries[-1].student if self.tries else student
+        return used if canonical(used) != canonical(student) else None
 
 
 def mark(bank: Bank, id: str, records: Iterable[Record], student: str, course: str) -> Work:

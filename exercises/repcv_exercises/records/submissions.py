@@ -2,13 +2,13 @@
 
 import json
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..bank import mice
-from .formats import MEDIA_TYPE, METADATA_KEY, PROGRESS_MEDIA_TYPE, Record, Snapshot, merged
+from .formats import MEDIA_TYPE, METADATA_KEY, PROGRESS_MEDIA_TYPE, Record, merged, read_snapshot
 
 MAX_MEGABYTES = 20
 # What tools leave behind. Any other name may be a student's, whatever it starts with.
@@ -27,13 +27,11 @@ OTHER_FILES = {
 class Submission:
     """One saved notebook."""
 
-    file: str
-    records: list[Record]
-    assigned: list[str]  # the questions that it held when it was handed out
-    text: str  # of all its cells
-    ids: list[str]  # the ids that it was run under, the latest first
-    has_error: bool
-    grader: str  # nbgrader or otter, if it was made for one of them
+    file: str = ""
+    records: Sequence[Record] = ()
+    assigned: Sequence[str] = ()  # the questions that it held when it was handed out
+    text: str = ""  # of all its cells
+    ids: Sequence[str] = ()  # the ids that it was run under, the latest first
 
     def is_for(self, course: str) -> bool:
         return any(record.is_for(course) for record in self.records)
@@ -48,56 +46,49 @@ def find_files(folder: Path, skip: Collection[Path] = ()) -> list[Path]:
         raise ValueError(f"{folder} is not a folder. Put the notebooks in one, unzipped.")
     skipped = {os.path.realpath(path) for path in [folder, *skip]}
     found: list[Path] = []
+    closed: list[OSError] = []
 
     def wanted(parent: str, names: list[str]) -> list[str]:
         names = sorted(name for name in set(names) - CLUTTER if not name.startswith("._"))
         return [n for n in names if os.path.realpath(Path(parent, n)) not in skipped]
 
-    def closed(error: OSError) -> None:
-        found.append(Path(error.filename))
-
-    for parent, folders, files in os.walk(folder, onerror=closed, followlinks=True):
+    for parent, folders, files in os.walk(folder, onerror=closed.append, followlinks=True):
         skipped.add(os.path.realpath(parent))  # A link may lead back here.
         folders[:] = wanted(parent, folders)
         if Path(parent).name == mice.FOLDER:  # It was handed out with the capstone.
             files = [name for name in files if name not in mice.FILES]
         found += [Path(parent, name) for name in wanted(parent, files)]
-    return sorted(found)
+    return sorted([*found, *(Path(error.filename) for error in closed)])
 
 
 def read_submission(path: Path, name: str) -> Submission:
     """Read a notebook that can be graded, or raise a ValueError to follow the file's name."""
-    submission = read_notebook(path, name)
-    if submission.grader:
-        raise ValueError(f"is a notebook for {submission.grader}: grade it with that tool")
-    if submission.records:
+    notebook = _load(path)
+    nbgrader = any(_get(cell, "metadata", "nbgrader", "grade") for cell in notebook["cells"])
+    if nbgrader or _get(notebook, "metadata", "otter"):
+        tool = "nbgrader" if nbgrader else "otter"
+        raise ValueError(f"is a notebook for {tool}: grade it with that tool")
+    if (submission := _submission(notebook, name)).records:
         return submission
-    if submission.has_error:
+    if "error" in _in_outputs(notebook, "output_type"):
         raise ValueError("stopped at an error before any check: ask for it to be mended and run")
     raise ValueError("was never run, or was saved without outputs: ask for it to be run and saved")
 
 
-def read_notebook(path: Path, name: str) -> Submission:
-    notebook = _load(path)
-    outputs = [output for cell in notebook["cells"] for output in _items(cell, "outputs")]
+def read_notebook(path: Path) -> Submission:
+    """Read a notebook that is still being worked in."""
+    return _submission(_load(path), path.name)
 
-    def saved(media_type: str) -> list[Any]:
-        return [data for output in outputs if (data := _get(output, "data", media_type))]
 
-    checks = [Record.from_json(data) for data in saved(MEDIA_TYPE)]
-    snapshots = [Snapshot.from_json(data) for data in saved(PROGRESS_MEDIA_TYPE)]
-    records = merged([*checks, *(record for s in snapshots for record in s.records)])
-    used = [(s.time, s.student) for s in snapshots] + [(r.last_time, r.student) for r in records]
+def _submission(notebook: Any, name: str) -> Submission:
+    records = [Record.from_json(data) for data in _in_outputs(notebook, "data", MEDIA_TYPE)]
+    snapshots = [read_snapshot(data) for data in _in_outputs(notebook, "data", PROGRESS_MEDIA_TYPE)]
+    records = merged([*records, *(record for _, _, copies in snapshots for record in copies)])
+    used = [s[:2] for s in snapshots] + [(r.last_time, r.student) for r in records]
     listed = _items(notebook, "metadata", METADATA_KEY, "questions")
-    return Submission(
-        name,
-        records,
-        assigned=[id for id in listed if isinstance(id, str)],
-        text="".join(str(line) for cell in notebook["cells"] for line in _items(cell, "source")),
-        ids=[id for _, id in sorted(used, reverse=True)],
-        has_error=any(_get(output, "output_type") == "error" for output in outputs),
-        grader=_other_grader(notebook),
-    )
+    assigned = [id for id in listed if isinstance(id, str)]
+    text = "".join(str(line) for cell in notebook["cells"] for line in _items(cell, "source"))
+    return Submission(name, records, assigned, text, [id for _, id in sorted(used, reverse=True)])
 
 
 def _load(path: Path) -> Any:
@@ -121,10 +112,9 @@ def _load(path: Path) -> Any:
     raise ValueError(OTHER_FILES.get(ending, "is not a notebook: ask for the saved .ipynb file"))
 
 
-def _other_grader(notebook: Any) -> str:
-    if any(_get(cell, "metadata", "nbgrader", "grade") for cell in notebook["cells"]):
-        return "nbgrader"
-    return "otter" if _get(notebook, "metadata", "otter") else ""
+def _in_outputs(notebook: Any, *keys: str) -> list[Any]:
+    outputs = (output for cell in notebook["cells"] for output in _items(cell, "outputs"))
+    return [found for output in outputs if (found := _get(output, *keys))]
 
 
 def _get(data: Any, *keys: str) -> Any:

@@ -6,14 +6,14 @@ file beside the notebook. Grading never needs that file: the notebook saves a co
 
 import json
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ..questions.names import canonical, is_placeholder
-from ..records.formats import PROGRESS_MEDIA_TYPE, Record, Snapshot, merged, next_time
+from ..records.formats import PROGRESS_MEDIA_TYPE, Record, merged, write_snapshot
 from ..records.submissions import Submission, read_notebook
 from .messages import STILL_COUNTS
 
@@ -31,16 +31,14 @@ class Journal:
 
     def __init__(self, file: Path | None = None, notebook: Path | None = None) -> None:
         self.file, self.name = file, notebook.name if notebook else ""
-        self.saved: Submission | None = None  # the notebook as it was last saved, if we can tell
+        self.saved = Submission()  # the notebook as it was last saved, if it can be read
         self.student, self.course = "", ""  # as they were entered last
         self.shown: dict[tuple[str, str], str] = {}  # whose numbers each question has on screen
         self.tables: dict[Any, dict[tuple[str, ...], str]] = {}  # the tables' display ids
         self.failure = ""  # why the last attempt did not reach the file
         with suppress(ValueError):
-            self.saved = read_notebook(notebook, self.name) if notebook else None
-        # Its outputs count too, as it may have come from another computer.
-        self.records = self.saved.records if self.saved else []
-        self.assigned = self.saved.assigned if self.saved else []
+            self.saved = read_notebook(notebook) if notebook else self.saved
+        self.records = self.saved.records  # It may have come from another computer.
 
     def add(self, record: Record) -> None:
         self.records = merged([*self.records, record])
@@ -55,23 +53,21 @@ class Journal:
 
     def recall(self, student: str, course: str, ids: Collection[str]) -> None:
         """Take up one student's attempts. Other notebooks, courses and people share the file."""
-        own = (r for r in self._in_file() if canonical(r.student) == canonical(student))
-        if found := [r for r in own if r.question in ids and r.is_for(course)]:
-            self.records = merged([*self.records, *found])
-
-    def _in_file(self) -> Iterable[Record]:
+        found: list[Record] = []
         with suppress(OSError):
             for line in self.file.read_bytes().splitlines() if self.file else []:
                 with suppress(ValueError):
-                    record = Record.from_json(data := json.loads(line))
+                    r = Record.from_json(data := json.loads(line))
+                    own = canonical(r.student) == canonical(student) and r.is_for(course)
                     # Work without an id could be anyone's, so it stays with its notebook.
-                    if not is_placeholder(record.student) or data.get("notebook") == self.name:
-                        yield record
+                    here = not is_placeholder(student) or data.get("notebook") == self.name
+                    found += [r] if own and here and r.question in ids else []
+        self.records = merged([*self.records, *found])
 
     def snapshot(self) -> dict[str, Any]:
         """All that grading needs, to go into a cell's output."""
         records = [record for record in self.records if record.is_for(self.course)]
-        return {PROGRESS_MEDIA_TYPE: Snapshot(self.student, next_time(records), records).to_json()}
+        return {PROGRESS_MEDIA_TYPE: write_snapshot(self.student, records)}
 
     def save_after_error(self, result: Any) -> None:
         """A typing error in an answer's cell wipes its output, which may be the newest copy."""

@@ -65,11 +65,9 @@ class Feedback:
 
     def output(self) -> dict[str, Any]:
         """What is saved under the cell, by media type: the feedback, and the records."""
-        return {
-            "text/plain": paragraphs(self.message, *self._footnotes),
-            "text/html": str(verdict_html(self._verdict, *self._footnotes)),
-            **self._saved,
-        }
+        text = paragraphs(self.message, *self._footnotes)
+        html = str(verdict_html(self._verdict, *self._footnotes))
+        return {"text/plain": text, "text/html": html, **self._saved}
 
     def _ipython_display_(self) -> None:
         """Show the feedback with its record, once for each run of a cell."""
@@ -82,9 +80,6 @@ class Feedback:
 
 class Saving(Note):
     """Markdown whose output also saves the notebook's records."""
-
-    saved: dict[str, Any]
-    display_id: str | None  # by which later checks keep it up to date, for as long as they can
 
     def saving(self, saved: dict[str, Any], display_id: str | None = None) -> Self:
         self.saved, self.display_id = saved, display_id

@@ -12,7 +12,7 @@ import numpy as np
 from ..bank import load_bank
 from ..questions.answers import Unreadable, is_blank
 from ..questions.code_questions import Code
-from ..questions.kinds import Number, Question, Verdict
+from ..questions.kinds import Number, Question, Variant, Verdict
 from ..questions.markup import Note, code, paragraphs, table
 from ..questions.names import DEFAULT_COURSE, canonical, is_placeholder, read_course, read_name
 from ..records.formats import MEDIA_TYPE, Attempt, Record, next_time
@@ -22,10 +22,15 @@ from .journal import open_journal, shell
 from .outputs import BLANK, Feedback, Saving
 
 
+class NoInputs(dict[str, Any]):
+    """Each answer cell fetches its inputs, so only their use may stop "Run All"."""
+
+    def __missing__(self, name: str) -> Any:
+        raise ValueError(messages.NO_ID)
+
+
 class Exercise:
     """One question with one student's numbers. Get it from a `Workbook`."""
-
-    _blank = BLANK
 
     def __init__(self, workbook: "Workbook", question: Question, student: str) -> None:
         self._workbook, self._journal, self._question = workbook, workbook._journal, question
@@ -33,12 +38,13 @@ class Exercise:
         self._variant = workbook._bank.variant(question, student, self._course)
         self._key = (canonical(self._course), question.id)
         self._computed = bool(self._variant.given) and isinstance(question, Number | Code)
-        self._hints_seen = 0
+        self._hints_seen, self._withheld = 0, workbook._withheld
 
     @property
     def given(self) -> dict[str, Any]:
         """Your inputs, by name. They are copies, so changing them does no harm."""
-        return deepcopy(self._question.inputs(self._variant.given))
+        inputs = self._question.inputs(self._variant.given)
+        return NoInputs() if self._withheld else deepcopy(inputs)
 
     @property
     def options(self) -> dict[str, str]:
@@ -60,6 +66,8 @@ class Exercise:
 
     def show(self) -> Note:
         """Show your numbers and options, and the names that they have in `given`."""
+        if self._withheld:
+            return Note(f"**{messages.NO_ID}**")
         given, self._journal.shown[self._key] = self._variant.given, self._student
         names = ", ".join(
             f'`given["{name}"]`' + (f" with shape {np.shape(value)}" if np.ndim(value) else "")
@@ -85,6 +93,8 @@ class Exercise:
         -------
         Feedback
         """
+        if self._withheld:
+            return self._feedback(None, replace(BLANK, message=messages.NO_ID))
         answer, asked = (answer, *more) if more else answer, self._on_screen()
         tried, earlier = asked._try(answer), self._work().tries
         if self._computed and asked._variant is not self._variant:  # `given` has the new numbers.
@@ -94,14 +104,13 @@ class Exercise:
             self._journal.add(asked._record(tried.attempt))
         elif tried and tried.repeats(earlier[-1]):
             tried = earlier[-1]
-        return self._feedback(tried)
+        return self._feedback(tried, tried.verdict if tried else BLANK)
 
-    def _feedback(self, tried: Try | None) -> Feedback:
+    def _feedback(self, tried: Try | None, verdict: Verdict) -> Feedback:
         work = self._work()
         own = self._record(*(t.attempt for t in work.tries if t.variant is self._variant))
         saved = {MEDIA_TYPE: own.to_json(), **self._journal.snapshot()}
-        notes = list(self._footnotes(work, tried))
-        feedback = Feedback(tried.verdict if tried else self._blank, saved, notes)
+        feedback = Feedback(verdict, saved, list(self._footnotes(work, tried)))
         if shell():
             feedback._ipython_display_()
             self._workbook._refresh()
@@ -139,19 +148,19 @@ class Exercise:
 
     def solution(self) -> Note:
         """Show the worked solution, with your own numbers."""
-        self._open_solution()
-        solution = self._question.solution(self._on_screen()._variant)
+        solution = messages.NO_ID if self._withheld else self._question.solution(self._given_away())
         return Saving(solution).saving(self._journal.snapshot())
 
     def model_answer(self) -> Any:
         """Return an answer that `check` accepts. This counts as opening the solution."""
-        self._open_solution()
-        return self._question.model_answer(self._on_screen()._variant)
+        return self._question.model_answer(self._given_away())
 
-    def _open_solution(self) -> None:
+    def _given_away(self) -> Variant:
+        """Record that the solution was opened, and return the numbers that it is for."""
         if not self._work().solution_opened:
             now = next_time(self._journal.records)
             self._journal.add(replace(self._record(), solution_opened=now))
+        return self._on_screen()._variant
 
     def assert_correct(self, answer: object) -> None:
         """Raise AssertionError with the feedback unless the answer is right.
@@ -174,29 +183,6 @@ class Exercise:
 
     def _repr_html_(self) -> str:
         return self._whole()._repr_html_()
-
-
-class NoInputs(dict[str, Any]):
-    def __missing__(self, name: str) -> Any:
-        raise ValueError(messages.NO_ID)
-
-
-class Withheld(Exercise):
-    """A class's question before there is an id. It invites no work, and stops no "Run All"."""
-
-    _blank = Verdict(False, messages.NO_ID, BLANK.mistake)
-
-    @property
-    def given(self) -> dict[str, Any]:
-        return NoInputs()
-
-    def show(self) -> Note:
-        return Note(f"**{messages.NO_ID}**")
-
-    solution = show
-
-    def check(self, answer: object = None, *more: object) -> Feedback:
-        return self._feedback(None)
 
 
 class Workbook:
@@ -233,14 +219,13 @@ class Workbook:
         self._exercises: dict[str, Exercise] = {}
         self._journal = journal = open_journal()
         self._tables = journal.tables.setdefault((canonical(self.course), str(bank)), {})
-        self._waiting = is_placeholder(self.student) and canonical(self.course) != DEFAULT_COURSE
+        self._withheld = is_placeholder(self.student) and canonical(self.course) != DEFAULT_COURSE
         journal.student, journal.course = self.student, self.course
-        journal.recall(self.student, self.course, journal.assigned)
+        journal.recall(self.student, self.course, journal.saved.assigned)
 
     def __getitem__(self, id: str) -> Exercise:
         if id not in self._exercises:
-            kind = Withheld if self._waiting else Exercise
-            self._exercises[id] = kind(self, self._bank[id], self.student)
+            self._exercises[id] = Exercise(self, self._bank[id], self.student)
             self._journal.recall(self.student, self.course, [id])
         return self._exercises[id]
 
@@ -273,7 +258,11 @@ class Workbook:
         work = [self._work(id) for id in ids]
         scored = [one.points for one in work if one.question.scored]
         yield f"**{sum(scored)} of {len(scored)} scored questions are correct.**"
-        if self._journal.file and not self._journal.saved and not all(one.tries for one in work):
+        if (
+            self._journal.file
+            and not self._journal.saved.file
+            and not all(one.tries for one in work)
+        ):
             yield messages.MAY_BE_BEHIND
         rows = [[one.question.title, code(one.question.id), one.status] for one in work]
         yield table(["Question", "Id", "Status"], rows)
@@ -286,22 +275,21 @@ class Workbook:
 
     def _mark(self) -> str:
         """Only the saved notebook tells what was set, and what earlier sittings answered."""
-        ids = [id for id in self if id in self._journal.assigned and self._bank[id].scored]
+        ids = [id for id in self if id in self._journal.saved.assigned and self._bank[id].scored]
         points = sum(one.points for one in self._answered() if one.question.id in ids or not ids)
         return f"{points} of {len(ids)}" if ids else f"at least {points}"
 
     def _revised(self) -> list[str]:
         """The questions with a new version, whose wording this copy of the notebook lacks."""
-        saved = self._journal.saved
-        later = [self._bank[id] for id in self if saved and id in saved.assigned]
-        return [q.id for q in later if saved and q.version > 1 and q.wording not in saved.text]
+        asked = [self._bank[id] for id in self if id in self._journal.saved.assigned]
+        return [q.id for q in asked if q.version > 1 and q.wording not in self._journal.saved.text]
 
     def _heading(self) -> Iterator[str]:
         """Whose workbook this is, and what they should be warned of."""
         student = code(self.student or "nobody yet")
         yield f"Workbook of {student} for the course {code(self.course)}."
         if is_placeholder(self.student):
-            yield f"**{messages.NO_ID}**" if self._waiting else messages.SELF_STUDY
+            yield f"**{messages.NO_ID}**" if self._withheld else messages.SELF_STUDY
         if others := {one.other_id(self.student) for one in self._answered()} - {None}:
             yield messages.OTHER_ID.format(" or ".join(sorted(code(i or "nobody") for i in others)))
         if revised := self._revised():

@@ -41,7 +41,7 @@ def saved_with(*shown):
     """The records of a notebook that has only these outputs."""
     cells = [{"outputs": [{"data": each.output()}]} for each in shown]
     Path("saved.ipynb").write_text(json.dumps({"cells": cells}), encoding="utf-8")
-    return read_notebook(Path("saved.ipynb"), "").records
+    return read_notebook(Path("saved.ipynb")).records
 
 
 def test_attempts_outlast_the_kernel_and_a_line_cut_short(kernel):
@@ -191,13 +191,13 @@ def test_other_graders_judge_only_the_cell(kernel):
     [("format-1.json", "s1001", "4 of 8"), ("format-1-progress.json", "s1010", "5 of 7")],
 )
 def test_a_released_notebook_shows_its_mark_without_the_file(kernel, name, student, total):
-    ids = read_notebook(SAVED / name, name).assigned
+    ids = read_notebook(SAVED / name).assigned
     assert f"{total} scored" in kernel(SAVED / name)(student).progress(ids)
 
 
 def test_a_released_attempts_file_opens_whole(kernel):
     shutil.copy(SAVED / "format-1-attempts.jsonl", FILE)
-    notebook = read_notebook(SAVED / "format-1-progress.json", "")
+    notebook = read_notebook(SAVED / "format-1-progress.json")
     enter = kernel()
     enter("s1001").progress(notebook.assigned)
     table = enter("s1010").progress(notebook.assigned)
