@@ -7,11 +7,11 @@ OTHER_ID = (
     "Run a question's first cell again to see your new numbers."
 )
 REVISED = (
-    "**This notebook has an earlier version of {}.** What you answered still counts. A question's "
-    "`show()` gives its new wording. Or rename this notebook, and take a new copy."
+    "**There is a newer version of {}.** What you answered still counts. A question's `show()` "
+    "gives the new one. For new wording throughout, rename this notebook and take a new copy."
 )
 NEW_WORDING = "**This question has been revised. Answer it as it stands here:** {}"
-EARLIER = "The answer that counts ({}) was given under an earlier id, or to an earlier version."
+EARLIER = "The answer that counts ({}) was to an earlier version, or an earlier id's numbers."
 MAY_STOP = (
     "This table stops following your answers after a restart, or a reload of the page. "
     "**Run it last**, and then save the notebook."

@@ -74,7 +74,7 @@ class Exercise:
             for name, value in self._question.inputs(given).items()
         )
         in_code = f"In code, your inputs are {names}." if self._computed else ""
-        revised = self._question.id in self._workbook._revised()
+        revised = self._question.id in self._workbook._outdated()
         wording = messages.NEW_WORDING.format(self._question.wording) if revised else ""
         options = self._variant.lettered_options
         return Note(paragraphs(wording, self._question.show(given), in_code, *options))
@@ -279,7 +279,7 @@ class Workbook:
         points = sum(one.points for one in self._answered() if one.question.id in ids or not ids)
         return f"{points} of {len(ids)}" if ids else f"at least {points}"
 
-    def _revised(self) -> list[str]:
+    def _outdated(self) -> list[str]:
         """The questions with a new version, whose wording this copy of the notebook lacks."""
         asked = [self._bank[id] for id in self if id in self._journal.saved.assigned]
         return [q.id for q in asked if q.version > 1 and q.wording not in self._journal.saved.text]
@@ -292,7 +292,8 @@ class Workbook:
             yield f"**{messages.NO_ID}**" if self._withheld else messages.SELF_STUDY
         if others := {one.other_id(self.student) for one in self._answered()} - {None}:
             yield messages.OTHER_ID.format(" or ".join(sorted(code(i or "nobody") for i in others)))
-        if revised := self._revised():
+        old = {q.id for q in (w.question for w in self._answered()) if q is not self._bank[q.id]}
+        if revised := sorted(old.union(self._outdated())):
             yield messages.REVISED.format(", ".join(map(code, revised)))
         if self._journal.failure:
             yield messages.NOT_KEPT.format(self._journal.failure)

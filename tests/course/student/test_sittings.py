@@ -169,13 +169,14 @@ def test_an_old_copy_is_told_of_a_new_version_and_loses_nothing(kernel):
     kernel("old.ipynb")("ann", bank="mine.py")["times"].check(14)
     release(2, "new.ipynb")
     old = kernel("old.ipynb")("ann", bank="mine.py")
-    assert "earlier version of `times`" in repr(old)
+    assert "newer version of `times`" in repr(old)
     assert "Triple x." in old["times"].show()
     feedback = old["times"].check(14).output()["text/plain"]
     assert "earlier version" in feedback and "1 of 1" in feedback
     new = kernel("new.ipynb")("ann", bank="mine.py")
-    assert "earlier version" not in repr(new) and "Triple" not in new["times"].show()
-    assert new["times"].status == "correct"
+    assert new["times"].status == "correct" and "Triple" not in new["times"].show()
+    assert "newer version" in repr(new)
+    assert new["times"].check(21).correct and "newer version" not in repr(new)
 
 
 def test_other_graders_judge_only_the_cell(kernel):
