@@ -1,7 +1,7 @@
 """Repeated K-fold cross-validation: how much does an estimate depend on the split?
 
-The spread over repeats belongs to one dataset and one design. It is not
-uncertainty about a new population.
+The spread over repeats belongs to one dataset and one design. It does not show
+what a new sample would give, even from the same population.
 
 Five files hold the whole method. Read them in this order:
 

@@ -38,6 +38,20 @@ def count_rows(X: Features) -> int:
     )
 
 
+def as_pandas(data: Any) -> Any:
+    """Another library's table or column, such as polars's, as pandas's. It has no ids to keep."""
+    if not hasattr(data, "shape") or isinstance(data, np.ndarray | pd.DataFrame | pd.Series):
+        return data
+    import narwhals
+
+    table = narwhals.from_native(data, eager_only=True, allow_series=True, pass_through=True)
+    if isinstance(table, narwhals.Series):
+        return pd.Series(table.to_numpy(), name=table.name)
+    if isinstance(table, narwhals.DataFrame):  # Its own to_pandas would need pyarrow.
+        return pd.DataFrame({column.name: column.to_numpy() for column in table.iter_columns()})
+    return data
+
+
 def take_rows(X: Features, rows: Array) -> Features:
     return X.take(rows) if isinstance(X, pd.DataFrame | pd.Series) else X[rows]
 
@@ -92,15 +106,20 @@ def shared_ids(indexes: dict[str, pd.Index | None]) -> pd.Index | None:
 
 def one_column(name: str, values: Any, n: int) -> pd.Series:
     """One value per individual, as a Series."""
+    values = as_pandas(values)
     shape = np.shape(values)
+    if getattr(getattr(values, "dtype", None), "names", None):
+        raise ValueError(
+            f"{name} has several fields, as a survival outcome does, and those are not supported. "
+            "Pass one value per individual, such as whether the event came by a fixed time."
+        )
     if len(shape) == 2 and shape[1] == 1:
         values = pd.DataFrame(values).iloc[:, 0]
     elif len(shape) > 1 or (shape and isinstance(next(iter(values), None), tuple)):
         remedy = {
             "groups": "Join linked individuals into one group id with link_groups().",
-            "within": "Paste the columns into one label, as in sex + '/' + site.",
-            "strata": "Paste the columns into one label, as in sex + '/' + site.",
-        }.get(name, "Evaluate one outcome at a time.")
+            "y": "Evaluate one outcome at a time.",
+        }.get(name, "Paste the columns into one label, as in sex + '/' + site.")
         raise ValueError(f"{name} must be a single column, but it has several. {remedy}")
     elif not shape:
         raise ValueError(

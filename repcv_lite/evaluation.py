@@ -10,6 +10,7 @@ from .fitting.task import Task, checked_task
 from .metrics import Formula
 from .partitions import Partitions, train_and_test
 from .result import Result
+from .scoring.choosing import Choice
 from .scoring.predictions import FoldFit
 
 
@@ -39,6 +40,7 @@ def evaluate(
     aggregate: Literal["weighted", "mean", "pooled"] | None = None,
     positive: Any = None,
     within: Any = None,
+    baseline: Any = None,
     units: str | None = None,
     algorithm_seed: int | Literal["vary"] = 0,
     shortcut: bool = True,
@@ -58,18 +60,21 @@ def evaluate(
         The trait or the class of each individual.
     parts : Partitions
         From `partition`. Inner tuning follows its groups and strata.
-    metric : str or function
+    metric : str, scorer or function
         ``mse, rmse, mae, r, r2, accuracy, balanced_accuracy, f1, auc, log_loss, brier``,
-        or any ``f(y_true, y_pred)``.
+        any of scikit-learn's scorers or their names, or any ``f(y_true, y_pred)``.
     aggregate : {"weighted", "mean", "pooled"}, optional
         The aggregation rule. "weighted" (by fold size) and "mean" average a repeat's fold
         scores; "pooled" scores all its predictions at once. The default is pooled for
         ``rmse, r2, f1, balanced_accuracy``, and weighted otherwise.
     positive : label, optional
-        The class that counts as a case. F1 needs it unless ``y`` is 0 and 1.
+        The class that counts as a case. Metrics like F1 need it unless ``y`` is 0 and 1.
     within : array-like, optional
         For ``r``: a label per individual, such as the site. In each fold, each label's mean
         is taken from the outcomes and the predictions, so knowing the site earns nothing.
+    baseline : array-like, optional
+        A label per individual that is known before the outcome, such as the family. The
+        report then shows what each label's training mean scores on the same folds.
     units : str, optional
         The metric's units, for the report and the plot.
     algorithm_seed : int or "vary"
@@ -102,9 +107,8 @@ def evaluate(
     3
     """
     # Bad input is refused here, before any fit. A task holds the checked model, data and metric.
-    task = checked_task(
-        model, X, y, parts, metric, aggregate, positive, within, units, algorithm_seed
-    )
+    choice = Choice(metric, aggregate, positive, within, baseline, units)
+    task = checked_task(model, X, y, parts, choice, algorithm_seed)
 
     # Run shows the progress, and keeps the finished repeats if anything fails.
     with Run(task, shortcut, n_jobs, progress) as run:

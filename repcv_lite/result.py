@@ -9,15 +9,14 @@ import pandas as pd
 
 from .design.findings import Audit
 from .design.result_checks import check_result
-from .display.facts import describe_design, describe_procedure
+from .display.facts import result_report
 from .display.methods import methods_paragraph
-from .display.report import Report, Reportable, Section
-from .display.wording import meaning_of_spread
+from .display.report import Report, Reportable
 from .fitting.procedure import Procedure
 from .metrics import Formula, repeat_estimate, score_folds
 from .partitions import Partitions
-from .scoring.baseline import Baseline, strongest_baseline
-from .scoring.choosing import change_scoring, read_within
+from .scoring.baseline import Baseline, baselines, strongest
+from .scoring.choosing import Choice, choose_scoring
 from .scoring.predictions import Predictions
 from .scoring.scoring import Scoring
 from .splitting.designs import fold_labels
@@ -43,7 +42,7 @@ class Result(Reportable):
 
     @cached_property
     def _estimates(self) -> list[float]:
-        formula, rule = self.scoring.metric.formula, self.scoring.rule
+        formula, rule = self.scoring.formula, self.scoring.rule
         estimates = [
             repeat_estimate(formula, y, predicted, held_out, rule)
             for y, predicted, held_out in self.scoring.repeats(self.predicted, self.parts)
@@ -59,7 +58,7 @@ class Result(Reportable):
         Under any rule but "weighted", a last column, ``aggregate``, names the rule, so that
         `summarize` cannot give another answer.
         """
-        formula = self.scoring.metric.formula
+        formula = self.scoring.formula
         scores = [
             score_folds(formula, y, predicted, held_out)
             for y, predicted, held_out in self.scoring.repeats(self.predicted, self.parts)
@@ -104,11 +103,12 @@ class Result(Reportable):
         *,
         positive: Any = None,
         within: Any = None,
+        baseline: Any = None,
         units: str | None = None,
     ) -> "Result":
-        """Score the same predictions with another metric or rule, without refitting."""
-        labels = read_within(within, self.parts)
-        scoring = change_scoring(self.scoring, metric, aggregate, positive, labels, units)
+        """Score the same predictions with another metric, rule or baseline, without refitting."""
+        choice = Choice(metric, aggregate, positive, within, baseline, units)
+        scoring = choose_scoring(choice, self.scoring.outcome, self.parts, before=self.scoring)
         scoring.check_folds(self.parts)
         result = replace(self, scoring=scoring)
         result.summary()  # Score it now, so that an undefined score stops us here and not later.
@@ -116,29 +116,26 @@ class Result(Reportable):
 
     def checks(self) -> Audit:
         """The audit of the design, then unusual repeats, small folds and lack of skill."""
-        return check_result(
-            self.estimates, self.parts, self.scoring, self.procedure, self._baseline
-        )
+        return check_result(self)
+
+    @property
+    def baseline(self) -> Baseline:
+        """The one declared with ``baseline=``; or else the strongest that needs no labels."""
+        if self.scoring.baseline:
+            return self.baselines[-1]
+        return strongest(self.baselines, self.scoring.metric.better)
 
     @cached_property
-    def _baseline(self) -> Baseline:
-        return strongest_baseline(self.parts, self.scoring, self.procedure.fixed)
+    def baselines(self) -> list[Baseline]:
+        return baselines(self.parts, self.scoring, self.procedure)
 
     def report(self) -> Report:
         """The summary, the design, the checks, and what the spread does not mean."""
-        summary = self.summary()
-        sections: dict[str, Section] = {
-            "": summary.describe() | {"Baseline": self._baseline.words()},
-            "Design": describe_design(self.parts),
-            "Procedure": describe_procedure(self),
-            "Checks": self.checks().lines(),
-            "What this means": [meaning_of_spread(summary)],
-        }
-        return Report.of(summary.title, sections)
+        return result_report(self)
 
     def methods(self) -> str:
         """A methods paragraph for a paper, written from what ran."""
-        return methods_paragraph(self)
+        return methods_paragraph({"": self})
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the repeat estimates around their mean."""

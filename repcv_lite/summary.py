@@ -1,7 +1,8 @@
 """From R repeat estimates to their mean, range and SD.
 
 The spread shows how the estimate depends on the split, for this dataset and design.
-Every repeat reuses the same individuals, so it says nothing about a new population.
+Every repeat reuses the same individuals, so it does not show what a new sample would
+give, even from the same population.
 """
 
 from dataclasses import dataclass

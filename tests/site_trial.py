@@ -21,7 +21,3 @@ def run(model, X=X, y=Y, parts=PARTS, metric="r", **options):
 
 def said(text):
     return " ".join(text.split())
-
-
-def baseline(result):
-    return said(result.report()).split("Baseline ")[1].split(" Design")[0]

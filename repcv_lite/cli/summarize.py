@@ -13,8 +13,8 @@ PICTURES = (".png", ".svg", ".pdf")
 
 DESCRIPTION = """\
 Turn saved fold scores into one estimate per repeat, and report their mean and spread.
-The spread shows how the estimate depends on the split. It is not uncertainty about
-a new population.
+The spread shows how the estimate depends on the split. It does not show what a new
+sample would give, even from the same population.
 
 FILE is CSV, TSV or xlsx, up to 20 MB. It can be a long table (repeat, fold, score and
 optionally size), a wide one (Repeat, Fold 1, Fold 2, ...), or saved from caret,

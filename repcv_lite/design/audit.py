@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, Features, listing, one_column, refuse_gaps
+from ..arrays import Features, listing, one_column, refuse_gaps
 from ..display.report import plural
 from ..partitions import Partitions
 from ..splitting.labels import Labels, as_labels, cross_count
 from ..splitting.sampler import signature
 from .class_checks import few_cases, uneven_strata
-from .duplicates import duplicate_rows
+from .duplicates import Twins, duplicate_rows
 from .findings import Audit, Finding
 
 MOST_CLASSES = 5  # A numeric y with more values is a count or a measurement.
@@ -22,8 +22,8 @@ NEARLY_THE_SAME = 0.9  # the share of individuals with the same fold-mates
 EARLIER_COMPARED = 50  # Each repeat is held against this many before it, for near copies.
 ON_COPIES = "Copies understate the spread. Draw new repeats with partition(), or use fewer."
 ON_TWINS = (
-    "If a record was entered twice, keep one. If a line was grown at several sites, pass its id "
-    "as groups= to predict new lines; as it is, the score is for lines already seen elsewhere."
+    "If a record was entered twice, keep one. If an individual was measured more than once, as at "
+    "several sites, pass its id as groups=; as it is, the score is for individuals already seen."
 )
 
 
@@ -74,7 +74,7 @@ def require_partitions(parts: Any) -> None:
 
 
 def check_partitions(
-    parts: Partitions, classes: Labels | None, twins: Sequence[Array], copies_meant: bool = False
+    parts: Partitions, classes: Labels | None, twins: Sequence[Twins], copies_meant: bool = False
 ) -> Iterator[Finding]:
     yield from split_groups(parts)
     yield from changing_folds(parts)
@@ -84,7 +84,8 @@ def check_partitions(
     if not copies_meant:
         yield from identical_repeats(parts)
     yield from nearly_identical_repeats(parts)
-    yield from split_twins(parts, twins)
+    for each in twins:
+        yield from split_twins(parts, each)
 
 
 def split_groups(parts: Partitions) -> Iterator[Finding]:
@@ -155,15 +156,15 @@ def nearly_identical_repeats(parts: Partitions) -> Iterator[Finding]:
                 break
 
 
-def split_twins(parts: Partitions, twins: Sequence[Array]) -> Iterator[Finding]:
-    if not twins:
-        return
-    rows = np.concatenate(twins)
-    firsts = np.repeat([same[0] for same in twins], [len(same) for same in twins])
+def split_twins(parts: Partitions, twins: Twins) -> Iterator[Finding]:
+    rows, firsts, certain, near = twins
     names = pd.RangeIndex(parts.n_individuals) if parts.ids is None else parts.ids
+    check = "duplicate individuals" if certain else "nearly " * near + "identical rows"
+    alike = "in all but a few columns of X" if near else "in all of X"
+    doubt = "" if certain else "X cannot tell whether they are the same individuals. "
     for repeat, folds in enumerate(parts.folds):
         if len(apart := np.flatnonzero(folds[rows] != folds[firsts])):
-            pairs = listing((f"{names[firsts[i]]} and {names[rows[i]]}" for i in apart), most=3)
-            cause = f"Rows with identical X are in different folds: {pairs}."
-            fold = folds[rows[apart[0]]]
-            yield Finding.at(repeat, fold, "duplicate individuals", cause, ON_TWINS)
+            pairs = listing(f"{names[firsts[i]]} and {names[rows[i]]}" for i in apart[:3])
+            count = plural(len(apart), "pair")
+            cause = f"{count} of rows in different folds match {alike}, such as {pairs}."
+            yield Finding.at(repeat, folds[rows[apart[0]]], check, cause, doubt + ON_TWINS)

@@ -1,4 +1,4 @@
-"""Input that is not what it seems: codes for missing values, and y hidden among the markers."""
+"""Input that is not what it seems: codes for missing values, and y hidden among the columns."""
 
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
@@ -43,9 +43,9 @@ def code_among(values: Array) -> float | None:
         others = values[values != code]
         if len(others) < MANY:
             continue
-        gap, repeated = np.abs(others - code).min(), len(values) - len(others) > 1
-        far = gap > 3 * others.std() if repeated else abs(code) > 9 and gap > 10 * others.std()
-        if far or (repeated and code < 0 <= others.min()) or np.isin(others, [-1, 0, 1, 2]).all():
+        sure = code < 0 or len(values) - len(others) > 1  # One large 999 may be a real outlier.
+        far = np.abs(others - code).min() > (3 if sure else 10) * others.std()
+        if far or code < 0 <= others.min() or np.isin(others, [-1, 0, 1, 2]).all():
             return float(code)
     return None
 
@@ -61,8 +61,7 @@ def doubts_about(X: Features, y: Array, declared: Collection[Any]) -> Iterator[D
         yield Doubt(
             "outcome among the columns",
             f"Column {names[column]!r} of X is {'y itself' if copy else 'almost the same as y'}.",
-            "Drop it, unless it is really known for new individuals, when it needs no model. "
-            "In a PLINK .raw file, drop the first six columns.",
+            "Drop it, and any columns of ids, unless it is really known for new individuals.",
             certain=copy,
         )
     if (found := coded_value(values)) and found[1] not in declared:
@@ -86,9 +85,9 @@ def coded_value(X: Array) -> tuple[int, float] | None:
     for code in DOSAGE_CODES if X.shape[1] >= MANY else []:
         coded = (low == code) | (high == code)
         # Gaps are spread widely. A few columns may be covariates, such as a litter's size.
-        if coded.sum() > max(1, 0.05 * len(coded)) and (code > 0 or np.any(high[coded] == 2)):
+        if coded.sum() > (few := max(1, 0.05 * len(coded))) and (code > 0 or 2 in high[coded]):
             dosages = np.all(np.equal(X, code) | ~((X < -1) | (X > 2)), axis=0)
-            if dosages.mean() > 0.9:
+            if dosages.mean() > 0.9 and (coded & dosages).sum() > few:
                 return int((coded & dosages).argmax()), code
     return None
 

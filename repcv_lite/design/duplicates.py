@@ -1,33 +1,44 @@
 """Find individuals who are in the data twice."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, Features, as_numeric
+from ..arrays import Array, Features, as_numeric, as_pandas
 
-TOLD_APART = 0.95  # Either half of the columns must tell this share of the individuals apart.
+TOLD_APART = 0.95  # If either half of the columns tells this share apart, no match is chance.
+NEAR = 0.1  # Near copies differ in at most this share of columns, and are at least this of rows.
 
 
-def duplicate_rows(X: Features) -> list[Array]:
-    """Sets of identical rows, unless X says so little that strangers could match."""
-    X = X.tocsr() if hasattr(X, "tocsr") else comparable(X)
+class Twins(NamedTuple):
+    """Each of ``rows`` matches the earlier row beside it in ``firsts``."""
+
+    rows: Array
+    firsts: Array
+    certain: bool  # Otherwise X says so little that strangers could match.
+    near: bool = False
+
+
+def duplicate_rows(X: Features) -> list[Twins]:
+    X = X.tocsr() if hasattr(X, "tocsr") else comparable(as_pandas(X))
     if X.ndim != 2 or X.shape[1] < 2:
         return []
-    half = X.shape[1] // 2
-    left, right = random_sums(X[:, :half]), random_sums(X[:, half:])
-    rows = left + np.e * right
-    order = rows.argsort()
-    tied = is_tied(rows[order])
-
-    found: dict[bytes, list[int]] = {}
-    for row in np.union1d(order[1:][tied], order[:-1][tied]):
-        values = X[[row]].toarray() if hasattr(X, "tocsr") else X[row]
-        found.setdefault(values.tobytes(), []).append(row)
-    twins = [np.array(same) for same in found.values() if len(same) > 1]
-    # If many rows match on half of the columns, a match on them all may be chance too.
-    if twins and min(map(n_different, (left, right))) >= TOLD_APART * n_different(rows):
-        return twins
-    return []
+    (n, p), found = X.shape, []
+    weights, ends = np.random.default_rng(0).uniform(1, 2, p), np.arange(5) * p // 4
+    quarters = [weighted_sums(X[:, i:j], weights[i:j]) for i, j in pairwise(ends)]
+    halves = quarters[0] + quarters[1], quarters[2] + quarters[3]
+    rows, firsts = matches(halves[0] + halves[1])
+    if (same := n_differences(X, rows, firsts) == 0).any():
+        told_apart = min(n - len(matches(half)[0]) for half in halves) / (n - same.sum())
+        found.append(Twins(rows[same], firsts[same], told_apart >= TOLD_APART))
+    # The same individual at another site differs in a column or two, so some quarter matches.
+    for rows, firsts in map(matches, quarters if NEAR * p >= 1 else []):
+        differences = n_differences(X, rows, firsts) if len(rows) >= NEAR * n else np.empty(0)
+        if (near := (differences > 0) & (differences <= NEAR * p)).sum() >= NEAR * n:
+            return [*found, Twins(rows[near], firsts[near], certain=False, near=True)]
+    return found
 
 
 def comparable(X: Features) -> Array:
@@ -43,9 +54,8 @@ def comparable(X: Features) -> Array:
     return np.asarray(table.map(repr).apply(lambda column: pd.factorize(column)[0]))
 
 
-def random_sums(X: Features) -> Array:
+def weighted_sums(X: Features, weights: Array) -> Array:
     """Equal rows have equal sums, so only near ties need a closer look."""
-    weights = np.random.default_rng(0).uniform(1, 2, X.shape[1])
     if hasattr(X, "tocsr"):
         return np.asarray(np.nan_to_num(X @ weights, posinf=0, neginf=0))
     sums: Array = np.einsum("ij,j->i", X, weights)
@@ -54,9 +64,17 @@ def random_sums(X: Features) -> Array:
     return sums
 
 
-def is_tied(in_order: Array) -> Array:
-    return np.asarray(np.diff(in_order) <= 1e-14 * np.abs(in_order).max())
+def matches(sums: Array) -> tuple[Array, Array]:
+    """The rows whose sum an earlier row has, and the first row that has it."""
+    order = sums.argsort()
+    is_new = np.r_[True, np.diff(sums[order]) > 1e-14 * np.abs(sums).max()]
+    firsts = np.empty_like(order)
+    firsts[order] = np.minimum.reduceat(order, np.flatnonzero(is_new))[is_new.cumsum() - 1]
+    rows = np.flatnonzero(firsts != np.arange(len(sums)))
+    return rows, firsts[rows]
 
 
-def n_different(sums: Array) -> int:
-    return len(sums) - int(is_tied(np.sort(sums)).sum())
+def n_differences(X: Features, rows: Array, others: Array) -> Array:
+    a, b = X[rows], X[others]
+    both_gaps = (a != a).multiply(b != b) if hasattr(X, "tocsr") else (a != a) & (b != b)
+    return np.ravel((a != b).sum(axis=1) - both_gaps.sum(axis=1))

@@ -59,7 +59,10 @@ def check_markers(model: Estimator, X: Features) -> Iterator[Doubt]:
     if values is not None:
         # Rows that were reordered or selected leave a relationship matrix's ids in its columns.
         named = is_table and not isinstance(X.columns, pd.RangeIndex) and X.index.dtype.kind == "O"
-        check_kernel(gblup, values, ids_across=named and X.index.isin(X.columns.map(str)).all())
+        across = named and X.index.isin(X.columns.map(str)).all()
+        check_kernel(
+            gblup, values, bool(across and np.triu(values, 1).any())
+        )  # not a Cholesky factor
     if gblup is not model or gblup.kernel:
         return
     if values is None and is_table:

@@ -54,14 +54,10 @@ def check_values(model: Estimator, X: Features, outcome: Outcome, pairwise: bool
 
 
 def check_model(model: Estimator, scoring: Scoring) -> None:
-    if scoring.outcome.classes is None or hasattr(model, "predict_proba"):
-        return
-    ranks = len(scoring.outcome.classes) == 2 and hasattr(model, "decision_function")
-    lacking = scoring.metric.needs == "probabilities" or (
-        scoring.metric.needs == "ranking" and not ranks
-    )
+    lacking = not any(hasattr(model, method) for method in scoring.methods)
     # A search may swap in a step that has them, and a stack hides them until it is fitted.
-    if lacking and not is_search(model) and hasattr(model, "predict"):
+    may_hide = is_search(model) or not hasattr(model, "predict")
+    if scoring.outcome.classes is not None and lacking and not may_hide:
         raise no_probabilities(scoring.metric)
 
 
@@ -76,7 +72,6 @@ def check_design(parts: Partitions, scoring: Scoring) -> None:
     for check in (split_groups, changing_folds):
         if finding := next(check(parts), None):
             raise ValueError(f"These partitions do not follow one design. {finding}")
-    scoring.check_folds(parts)
     if classes is None:
         return
     by_fold = scoring.outcome.labels.counts_by_fold(parts.folds, parts.n_folds)

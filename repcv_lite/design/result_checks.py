@@ -1,38 +1,39 @@
 """The failure checks that need results: unusual repeats, small folds, no skill."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
-from ..fitting.procedure import Procedure
 from ..metrics import r
 from ..partitions import Partitions
-from ..scoring.baseline import Baseline
+from ..scoring.baseline import averages, mean_estimate, strongest
 from ..scoring.scoring import Scoring
 from .audit import check_partitions
 from .findings import Audit, Finding
 from .fit_checks import check_fits
 
+if TYPE_CHECKING:
+    from ..result import Result
+
 FALSE_ALARMS = 0.001  # per set of repeats, were the estimates normal
 SMALL_FOLD = 10
+MOST_ALONE = 0.25  # the share of individuals that within= may ignore without a finding
 
 
-def check_result(
-    estimates: pd.Series,
-    parts: Partitions,
-    scoring: Scoring,
-    procedure: Procedure,
-    baseline: Baseline,
-) -> Audit:
+def check_result(result: "Result") -> Audit:
+    parts, scoring, procedure = result.parts, result.scoring, result.procedure
     has_classes = scoring.outcome.classes is not None or scoring.metric.needs == "ranking"
     classes = scoring.outcome.labels if has_classes else None
     seeds_alone = procedure.seed_varied and parts.n_distinct == 1  # one partition, on purpose
     findings = (
         *check_partitions(parts, classes, procedure.twins, copies_meant=seeds_alone),
         *check_fits(procedure, parts),
-        *unusual_repeats(estimates, smallest_step(scoring)),
+        *unusual_repeats(result.estimates, smallest_step(scoring)),
         *small_folds(scoring, parts),
         *yes_or_no(scoring),
-        *no_skill(float(estimates.mean()), scoring, baseline),
+        *thin_cells(scoring, parts),
+        *against_baselines(result),
     )
     return Audit(findings)
 
@@ -91,22 +92,45 @@ def yes_or_no(scoring: Scoring) -> list[Finding]:
     return [Finding("yes/no outcome", cause, "Report the AUC too, with .rescore('auc').")]
 
 
-def no_skill(mean: float, scoring: Scoring, baseline: Baseline) -> list[Finding]:
-    if scoring.metric.better is None:
+def thin_cells(scoring: Scoring, parts: Partitions) -> list[Finding]:
+    alone = 1 - scoring.n_counted(parts) / parts.n_individuals
+    if alone <= MOST_ALONE:
         return []
-    findings = []
-    gain = mean - baseline.score if scoring.metric.better == "higher" else baseline.score - mean
-    if gain <= 1e-9 * abs(baseline.score):
-        cause = (
-            f"The model's mean of {mean:.3g} does not beat {baseline.name} ({baseline.score:.3g})."
-        )
+    cause = (
+        f"{alone:.0%} of the individuals are alone with their label in a fold, and add nothing. "
+        "Who they are changes with the split, which widens the spread."
+    )
+    return [Finding("thin cells", cause, "Use fewer folds, or broader labels as within=.")]
+
+
+def against_baselines(result: "Result") -> list[Finding]:
+    scoring, mean, better = result.scoring, result.estimates.mean(), result.scoring.metric.better
+    best = strongest(result.baselines, better)
+    gain = mean - best.score if better == "higher" else best.score - mean
+    if better and gain <= 1e-9 * abs(best.score):
+        cause = f"The model's mean of {mean:.3g} does not beat {best.name} ({best.score:.3g})."
         remedy = "Report that baseline, and check that the metric suits y."
-        findings.append(Finding("baseline not beaten", cause, remedy))
-    if scoring.metric.formula is r and not scoring.within and baseline.score > max(mean / 2, 0.1):
-        cause = (
-            f"With no markers, {baseline.name} gives {baseline.score:.3g}, "
-            f"against the model's {mean:.3g}."
-        )
-        remedy = "To see what the markers add, use .rescore('r', within=...) with the sex or site."
-        findings.append(Finding("baseline explains most of r", cause, remedy))
-    return findings
+        return [Finding("baseline not beaten", cause, remedy)]
+    if scoring.metric.formula is not r or scoring.within:
+        return []
+    most = max(mean / np.sqrt(2), 0.1)  # half of r², and more than noise
+    if best.score > most:
+        cause = f"r is {mean:.3g} for the model, and {best.score:.3g} for {best.name}."
+        remedy = "To see what the model adds, pass those labels to .rescore('r', within=...)."
+        return [Finding("baseline explains most of r", cause, remedy)]
+    if strata_alone(result) > most:
+        # They may have been made from y, so their score is no baseline, and is not shown.
+        cause = "The strata alone would give over half of r²."
+        remedy = "If they are known before the outcome, pass them as baseline= or within=."
+        return [Finding("strata may explain r", cause, remedy)]
+    return []
+
+
+def strata_alone(result: "Result") -> float:
+    """Strata that are bins of a number, or that each hold one value of y, raise no question."""
+    parts, outcome = result.parts, result.scoring.outcome
+    if not (strata := parts.strata) or strata.binned:
+        return 0
+    if (outcome.values == outcome.values[strata.first_members()][strata.codes]).all():
+        return 0
+    return mean_estimate(averages(strata.codes, outcome, parts), parts, result.scoring)

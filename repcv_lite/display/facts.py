@@ -8,14 +8,38 @@ import numpy as np
 
 from .. import __version__
 from ..arrays import listing
-from .report import plural
-from .wording import RULES
+from .report import Report, Section, decimals_for, plural
+from .wording import RULES, meaning_of_spread
 
 if TYPE_CHECKING:
     from ..fitting.procedure import Procedure, Tuner
     from ..partitions import Partitions
     from ..result import Result
+    from ..scoring.baseline import Baseline
     from ..scoring.scoring import Scoring
+
+
+def result_report(result: Result) -> Report:
+    summary, baseline = result.summary(), result.baseline
+    row = (
+        {"Chance": f"{baseline.score:g}"}
+        if baseline.name == "chance"
+        else {"Baseline": describe_baseline(baseline)}
+    )
+    sections: dict[str, Section] = {
+        "": summary.describe() | row,
+        "Design": describe_design(result.parts),
+        "Procedure": describe_procedure(result),
+        "Checks": result.checks().lines(),
+        "What this means": [meaning_of_spread(summary)],
+    }
+    return Report.of(summary.title, sections)
+
+
+def describe_baseline(baseline: Baseline) -> str:
+    if not np.isfinite(baseline.score):
+        return f"undefined for {baseline.name}"
+    return f"{baseline.score:.{decimals_for(abs(baseline.score), 0)}f}, from {baseline.name}"
 
 
 def describe_design(parts: Partitions) -> dict[str, str]:
@@ -50,7 +74,7 @@ def describe_procedure(result: Result) -> dict[str, str]:
         "Algorithm seed": describe_seed(procedure),
         "Tuning": describe_tuning(procedure, result.parts),
         "Fits": describe_fits(procedure, result.parts.n_repeats),
-        "Metric": "; ".join([scoring.label, *better, *metric_details(scoring)]),
+        "Metric": "; ".join([scoring.label, *better, *metric_details(scoring, result.parts)]),
         "Aggregation": RULES[scoring.rule],
         "Software": f"repcv_lite {__version__}",
     }
@@ -62,30 +86,30 @@ def describe_fixed(procedure: Procedure) -> str:
 
 
 def describe_seed(procedure: Procedure) -> str:
-    if procedure.seed_varied:
-        return "varied: a new seed for every fit"
-    exceptions = f", except for {listing(procedure.own_seeds)}" if procedure.own_seeds else ""
-    return f"fixed at {procedure.seed} in every fit{exceptions}"
+    own = [f"set in {listing(procedure.own_seeds)}"] * bool(procedure.own_seeds)
+    how = "new for every fit" if procedure.seed is None else f"fixed at {procedure.seed}"
+    given = [f"{how}, in {listing(procedure.seeded)}"] * bool(procedure.seeded)
+    return "; ".join(given + own) or "not used: no step of the model takes a seed"
 
 
 def describe_tuning(procedure: Procedure, parts: Partitions) -> str:
-    tuning = "; ".join(describe_tuner(tuner, parts) for tuner in procedure.tuners)
+    tuning = "; ".join(
+        f"{tuner.name}, {describe_tuner(tuner, parts)}" for tuner in procedure.tuners
+    )
     return f"in each training set: {tuning}" if tuning else "none"
 
 
 def describe_tuner(tuner: Tuner, parts: Partitions) -> str:
     ignored = ", which ignore the groups" if parts.groups else ""
-    if tuner.folds_from == "early stopping":
-        return f"{tuner.name}, with early stopping on randomly held-out rows{ignored}"
-    if tuner.path is None:
-        return f"the candidate {tuner.name}, whose folds ignore the groups"
-    if tuner.folds_from == "splitter":
-        return f"{tuner.name}, with the groups passed to its {tuner.splitter}"
-    if tuner.folds_from == "itself":
-        return f"{tuner.name}, with its own inner folds{ignored}"
-    if rules := " and ".join(rule for rule in ("groups", "strata") if getattr(parts, rule)):
-        return f"{tuner.name}, with inner folds that follow the outer {rules}"
-    return f"{tuner.name}, with shuffled inner folds"
+    rules = " and ".join(rule for rule in ("groups", "strata") if getattr(parts, rule))
+    folds = f"{tuner.n_folds} inner folds".strip()
+    how = {
+        "early stopping": f"early stopping on randomly held-out rows{ignored}",
+        "splitter": f"{folds} from its {tuner.splitter}, which was given the groups",
+        "itself": f"{folds} of its own{ignored}",
+        "design": f"{folds} that follow the outer {rules}" if rules else f"{folds}, shuffled",
+    }[tuner.folds_from]
+    return f"with {how}" + (f", judged by {tuner.criterion}" if tuner.criterion else "")
 
 
 def describe_fits(procedure: Procedure, n_repeats: int) -> str:
@@ -103,12 +127,19 @@ def describe_fits(procedure: Procedure, n_repeats: int) -> str:
     return text
 
 
-def metric_details(scoring: Scoring) -> list[str]:
+def metric_details(scoring: Scoring, parts: Partitions) -> list[str]:
     needs = scoring.metric.needs
     if scoring.within:
-        return ["each label's mean in the fold is taken from outcomes and predictions"]
+        counted = f"{scoring.n_counted(parts):,.0f} of {parts.n_individuals:,} individuals"
+        return [
+            "each label's mean in the fold is taken from outcomes and predictions",
+            f"on average {counted} shared their label there, and so counted",
+        ]
+    if needs == "anything" and not scoring.borrowed:
+        given = "values" if scoring.outcome.classes is None else "classes, not probabilities"
+        return [f"the function was given predicted {given}"]
     if scoring.case is not None and (needs == "cases" or scoring.positive is not None):
         return [f"the positive class is {scoring.outcome.distinct[scoring.case]}"]
-    if needs == "ranking" and scoring.case is None:
+    if needs == "ranking" and scoring.case is None and not scoring.borrowed:
         return ["the mean of each class against the rest"]
     return []

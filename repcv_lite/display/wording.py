@@ -13,9 +13,8 @@ RULES = {
     "mean": "mean: each fold's score counts equally",
     "pooled": "pooled: one score from all of a repeat's held-out predictions",
 }
-NARROW_MEANING = (
-    "It is not uncertainty about a new population: every repeat reuses the same individuals."
-)
+NEW_SAMPLE = "what a new sample would give, even from the same population"
+NARROW_MEANING = f"It does not show {NEW_SAMPLE}: every repeat reuses the same individuals."
 
 
 def printed(mean: float, low: float, high: float, sd: float) -> dict[str, str]:
@@ -38,8 +37,7 @@ def describe_spread(mean: float, low: float, high: float, sd: float) -> dict[str
 def meaning_of_spread(summary: "Summary") -> str:
     if summary.n_repeats == 1:
         return (
-            "One partition gives no view of how the estimate depends on the split, "
-            "or of uncertainty about a new population."
+            f"One partition shows neither how the estimate depends on the split nor {NEW_SAMPLE}."
         )
     if summary.split_varied:
         sources = (

@@ -1,12 +1,14 @@
 """Paired differences between models that were run on the same partitions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from ..display.facts import describe_baseline
+from ..display.methods import methods_paragraph
 from ..display.report import Report, Reportable, plural
 from ..display.wording import NARROW_MEANING
 from ..result import Result
@@ -21,10 +23,15 @@ if TYPE_CHECKING:
 class Comparison(Reportable):
     """Several models' repeat ``estimates``, one column each, on the same partitions."""
 
-    estimates: pd.DataFrame
-    label: str
-    better: str | None
-    seed_varied: bool
+    results: dict[Any, Result]
+
+    @property
+    def estimates(self) -> pd.DataFrame:
+        return pd.DataFrame({name: result.estimates for name, result in self.results.items()})
+
+    @property
+    def label(self) -> str:
+        return next(iter(self.results.values())).summary().label
 
     @property
     def differences(self) -> pd.DataFrame:
@@ -41,23 +48,39 @@ class Comparison(Reportable):
         return pd.DataFrame.from_dict(rows, orient="index", columns=figures)
 
     def report(self) -> Report:
-        """The differences in words, and what they do not show."""
+        """Each model's mean, baseline and findings, the differences, and what they do not show."""
         first, n_repeats = self.estimates.columns[0], len(self.estimates)
+        better = self.results[first].scoring.metric.better
         means = {str(name): f"{mean:.4g}" for name, mean in self.estimates.mean().items()}
         sections: dict[str, Any] = {f"{self.label}, mean over the repeats": means}
+        sections["Baselines"] = self.for_each(lambda result: [describe_baseline(result.baseline)])
         for name, summary in self.summaries().items():
             rows = summary.describe()
-            if self.better:
-                gains = summary.estimates * (1 if self.better == "higher" else -1)
+            if better:
+                gains = summary.estimates * (1 if better == "higher" else -1)
                 wins, losses = (gains > 1e-12).sum(), (gains < -1e-12).sum()
                 rows["Repeats won"] = f"{wins} by {name}, {losses} by {first}, of {n_repeats}"
             sections[f"{name} minus {first}"] = rows
-        sources = "the split and the algorithm seed" if self.seed_varied else "the split"
+        sections["Checks"] = self.for_each(lambda result: result.checks().lines())
+        varied = any(result.procedure.seed_varied for result in self.results.values())
+        sources = "the split and the algorithm seed" if varied else "the split"
         sections["What this means"] = [
             f"The spread shows how the difference depends on {sources}, for this dataset and "
             f"design. {NARROW_MEANING} Winning every repeat is not a significance test."
         ]
         return Report.of(f"Paired comparison over {plural(n_repeats, 'repeat')}", sections)
+
+    def for_each(self, lines: Callable[[Result], list[str]]) -> list[str]:
+        """Each line once, after the names of the models that it is true of."""
+        models: dict[str, list[str]] = {}
+        for name, result in self.results.items():
+            for line in lines(result):
+                models.setdefault(line, []).append(str(name))
+        return [f"{', '.join(names)}: {line}" for line, names in models.items()]
+
+    def methods(self) -> str:
+        """One methods paragraph for all the models."""
+        return methods_paragraph(self.results)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each model's estimates above the differences, whose Axes is returned.
@@ -95,9 +118,7 @@ def compare(results: Mapping[str, Result]) -> Comparison:
     for name, other in others:
         if problem := mismatch(first, other):
             raise ValueError(f"{first_name!r} and {name!r} differ in {problem}")
-    estimates = pd.DataFrame({name: result.estimates for name, result in results.items()})
-    varied = any(result.procedure.seed_varied for result in results.values())
-    return Comparison(estimates, first.summary().label, first.scoring.metric.better, varied)
+    return Comparison(dict(results))
 
 
 def mismatch(a: Result, b: Result) -> str | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import as_pandas
 from ..display.report import Report, Reportable
 from ..result import Result
 from ..score_files.grids import read_estimates
@@ -121,7 +122,7 @@ def as_summary(name: str, data: Any) -> Summary:
 
 
 def name_datasets(datasets: Any) -> dict[str, Any]:
-    if isinstance(datasets, pd.DataFrame):
+    if isinstance(datasets := as_pandas(datasets), pd.DataFrame):
         if datasets.index.name != "repeat":
             raise ValueError(
                 "A table's datasets could be its rows or its columns. Pass table.to_numpy() "

@@ -1,6 +1,7 @@
 """What a run says when fits warn, fail or are interrupted."""
 
 import re
+import sys
 import warnings
 from collections import defaultdict
 from typing import Any, TypeAlias
@@ -76,4 +77,11 @@ class WarningTally:
             text = f"{message} [in {len(same)} of {n_fits} fits]"
             warning = category.__new__(category, text)  # Some constructors want other arguments.
             plain = warning if category.__str__ is Warning.__str__ else UserWarning(text)
-            warnings.warn_explicit(plain, type(plain), file, line)
+            homes = (
+                name
+                for name, m in [*sys.modules.items()]
+                if getattr(m, "__dict__", {}).get("__file__") == file
+            )
+            warnings.warn_explicit(
+                plain, type(plain), file, line, next(homes, file)
+            )  # for module= filters

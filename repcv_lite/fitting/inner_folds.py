@@ -13,7 +13,7 @@ from ..scoring.predictions import Outcome
 from ..splitting.labels import codes_of
 from .components import components
 from .procedure import Tuner
-from .tuners import DEFAULT_FOLDS, leaves_one_out, part_at, takes_rows_in_order
+from .tuners import DEFAULT_FOLDS, fewest_units, leaves_one_out, part_at, takes_rows_in_order
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class InnerFolds:
     y: Array
     groups: Array | None
     strata: Array | None
+    n_folds: int  # where a tuner leaves it open
 
     @classmethod
     def of(cls, tuners: list[Tuner], parts: Partitions, outcome: Outcome) -> "InnerFolds":
@@ -32,17 +33,16 @@ class InnerFolds:
             within = 0 if strata is None else strata * len(outcome.classes)
             strata = pd.factorize(within + outcome.values)[0]
         paths = [tuner.path or "" for tuner in tuners if tuner.folds_from in ("design", "splitter")]
-        return cls(paths, outcome.decode(outcome.values), codes_of(parts.groups), strata)
+        n_folds = min(DEFAULT_FOLDS, fewest_units(parts)) if paths else 0
+        return cls(paths, outcome.decode(outcome.values), codes_of(parts.groups), strata, n_folds)
 
     def splits(self, cv: Any, train: Array, seed: int) -> list[tuple[Array, Array]]:
         groups = None if self.groups is None else pd.factorize(self.groups[train])[0]
         if hasattr(cv, "split"):
             return list(cv.split(np.empty((len(train), 1)), self.y[train], groups))
         strata = None if self.strata is None else self.strata[train]
-        n_units = len(train) if groups is None else groups.max() + 1
-        n_folds = cv or min(DEFAULT_FOLDS, n_units)
         # With a fixed seed, a training set alone decides its inner folds.
-        folds = deal(len(train), n_folds, groups, strata, np.random.default_rng(seed))
+        folds = deal(len(train), cv or self.n_folds, groups, strata, np.random.default_rng(seed))
         return [train_and_test(folds, fold) for fold in range(folds.max() + 1)]
 
     def give_to(self, model: Estimator, train: Array, seed: int) -> None:

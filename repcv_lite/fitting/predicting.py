@@ -7,6 +7,7 @@ from ..arrays import Array, Estimator, Features, take_rows
 from ..gblup.model import GBLUP
 from ..scoring.predictions import FoldFit
 from .components import is_search, last_step
+from .randomness import numpys_first_word
 from .task import Task
 from .tuners import choices_of
 
@@ -31,9 +32,13 @@ def predict(model: Estimator, X: Features, task: Task) -> FoldFit:
     chosen = choices_of(model, task.procedure.tuners)
     if isinstance(gblup := last_step(model), GBLUP):
         chosen |= {"alpha": gblup.alpha_, "heritability": gblup.heritability_}
-    if task.outcome.classes is None:
-        return FoldFit(predict_numbers(model, X), chosen=chosen)
-    return FoldFit(*predict_classes(model, X, task.outcome.classes), chosen=chosen)
+    classes = task.outcome.classes
+    answers = (
+        (predict_numbers(model, X), None, None)
+        if classes is None
+        else predict_classes(model, X, classes)
+    )
+    return FoldFit(*answers, chosen=chosen, stream=numpys_first_word())
 
 
 def predict_numbers(model: Estimator, X: Features) -> Array:
@@ -53,13 +58,15 @@ def predict_classes(
         seen = positions(getattr(model, "classes_", classes), classes)
         probabilities = np.zeros((X.shape[0], len(classes)))  # 0 for a class not in training
         probabilities[:, seen] = model.predict_proba(X)
-    if len(classes) == 2 and hasattr(model, "decision_function"):
-        decisions = np.outer(model.decision_function(X), [-1, 1])
+    if hasattr(model, "decision_function"):
+        raw = model.decision_function(X)
+        table = np.outer(raw, [-1, 1]) if len(classes) == 2 else raw
+        decisions = table if table.shape[1:] == classes.shape else None  # A class may be unseen.
 
     kind = type(model)
     known = kind.__name__ in PREDICTS_TOP_SCORE and kind.__module__.startswith("sklearn.")
     scores = decisions if kind.__name__ == "SVC" else probabilities
-    if not known or scores is None:
+    if not known or scores is None or (scores is decisions and len(classes) > 2):
         return positions(model.predict(X), classes), probabilities, decisions
     predicted, ranked = scores.argmax(axis=1), np.sort(scores, axis=1)
     tied = np.flatnonzero(~(ranked[:, -1] - ranked[:, -2] > 1e-9))

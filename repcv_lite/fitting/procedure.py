@@ -7,6 +7,7 @@ from ..arrays import Array
 
 if TYPE_CHECKING:
     from ..design.disguises import Doubt
+    from ..design.duplicates import Twins
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Tuner:
     folds_from: Literal["design", "splitter", "itself", "early stopping"]
     grid_ends: dict[str, tuple[float, float]] = field(default_factory=dict)
     splitter: str = ""
+    n_folds: str = ""  # such as "5" or "leave-one-out"
+    criterion: str = ""
 
 
 def column_of(name: str, path: str | None, tuners: list[Tuner]) -> str:
@@ -29,16 +32,19 @@ def column_of(name: str, path: str | None, tuners: list[Tuner]) -> str:
 @dataclass(frozen=True, eq=False)
 class Procedure:
     model: str
+    steps: str  # the same in words
     seed: int | None  # None if every fit had a new one
-    own_seeds: list[str]  # the parts whose random_state the user had set
+    seeded: list[str]  # what that seed reached
+    own_seeds: list[str]  # the parts whose seed the user had set
     tuners: list[Tuner]
     frozen: list[str]  # steps that were not refitted
-    twins: list[Array]  # sets of identical rows of X
+    twins: list["Twins"]
     fixed: Array  # GBLUP's fixed effects, as uncorrelated columns
     fixed_levels: dict[str, int | None]  # None for a slope
     doubts: list["Doubt"]
     dataset: str  # a fingerprint, to tell one dataset from another
     n_columns: int
+    pairwise: bool  # X is a kernel
     planned_repeats: int
     chosen: list[dict[str, Any]] = field(default_factory=list)  # by tuning, in each finished fit
     n_exact: int = 0  # fits that a shortcut replaced
@@ -46,4 +52,4 @@ class Procedure:
 
     @property
     def seed_varied(self) -> bool:
-        return self.seed is None
+        return self.seed is None and bool(self.seeded)

@@ -11,6 +11,7 @@ from sklearn.base import is_classifier, is_regressor
 from ..arrays import (
     Estimator,
     Features,
+    as_pandas,
     listing,
     one_column,
     refuse_gaps,
@@ -21,7 +22,7 @@ from ..scoring.predictions import Outcome
 
 
 def read_features(X: Features, pairwise: bool) -> Features:
-    if isinstance(X, pd.DataFrame):
+    if isinstance(X := as_pandas(X), pd.DataFrame):
         X = X.copy()  # Joins the columns of a freshly read file, which makes slicing fast.
     elif isinstance(X, list | tuple):
         X = np.array(X, dtype=object)  # Plain asarray would turn numbers beside text into text.

@@ -16,7 +16,7 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from ..display.environment import building_book
 from ..result import Result
-from ..scoring.predictions import FoldFit, Predictions
+from ..scoring.predictions import FoldFit, Predictions, restore_ties
 from .failures import Caught, WarningTally, as_caught, fit_failure, scoring_failure
 from .procedure import Procedure
 from .shortcuts import NoShortcut, exact_fits
@@ -46,7 +46,7 @@ class Run:
         self.held_out = lru_cache(1)(task.parts.held_out)
         self.predicted = Predictions.blank(task.parts.folds.shape, task.outcome)
         self.notes: dict[tuple[int, int], Notes] = {}  # of each finished fit
-        self.why_refitted, self.warnings = "", WarningTally()
+        self.why_refitted, self.warnings, self.drew = "", WarningTally(), False
         self.bar: Any = None
         self.progress = False if building_book() else progress
         self.started, self.cleanup = time.monotonic(), ExitStack()
@@ -56,6 +56,7 @@ class Run:
         self.tally_own_warnings()
         self.predicted.store(repeat, self.held_out(repeat)[fold], fit)
         self.notes[repeat, fold] = fit.chosen, fit.exact
+        self.drew |= fit.stream is not None and fit.stream != self.task.seed_of(repeat, fold)
         self.show_progress()
 
     def faster_source(self, refit: Refit) -> Fits | None:
@@ -107,8 +108,11 @@ class Run:
     def finish(self, n_fits: int | None = None) -> Procedure:
         """Stop recording, and say how the fits ran: all of them, or the first ``n_fits``."""
         self.cleanup.close()  # Warnings from here on are the metric's own.
+        if self.task.outcome.classes is None:
+            restore_ties(self.predicted.values)
         chosen, exact = zip(*(self.notes[fit] for fit in self.every_fit[:n_fits]), strict=True)
-        facts = replace(self.task.procedure, why_refitted=self.why_refitted)
+        seeded = self.task.procedure.seeded + ["NumPy's global stream"] * self.drew
+        facts = replace(self.task.procedure, seeded=seeded, why_refitted=self.why_refitted)
         return replace(facts, chosen=list(chosen), n_exact=sum(exact))
 
     def partial(self, n_repeats: int) -> Result:

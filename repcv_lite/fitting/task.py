@@ -15,9 +15,10 @@ from ..arrays import Array, Estimator, Features, take_rows
 from ..design.duplicates import duplicate_rows
 from ..design.gblup_checks import check_markers, read_covariates
 from ..design.preflight import check_design, check_model, check_options, check_values
+from ..display.models import in_words
 from ..gblup.fixed_effects import fixed_levels
 from ..partitions import Partitions
-from ..scoring.choosing import choose_scoring, read_within
+from ..scoring.choosing import Choice, choose_scoring
 from ..scoring.predictions import Outcome
 from ..scoring.scoring import Scoring
 from .components import frozen_steps
@@ -36,7 +37,6 @@ class Task:
     scoring: Scoring
     procedure: Procedure
     inner: InnerFolds
-    pairwise: bool  # X is a kernel
 
     @property
     def outcome(self) -> Outcome:
@@ -45,16 +45,18 @@ class Task:
     def data(self, train: Array, test: Array) -> tuple[Features, Array, Features]:
         """The training rows of X and y, and the held-out rows of X alone."""
         X_train, X_test = take_rows(self.X, train), take_rows(self.X, test)
-        if self.pairwise:  # A kernel's columns are individuals too.
+        if self.procedure.pairwise:  # A kernel's columns are individuals too.
             X_train, X_test = take_rows(X_train.T, train).T, take_rows(X_test.T, train).T
         return X_train, self.outcome.decode(self.outcome.values[train]), X_test
+
+    def seed_of(self, repeat: int, fold: int) -> int:
+        return seed_of_fit(repeat, fold) if self.procedure.seed is None else self.procedure.seed
 
     @contextmanager
     def fresh_model(self, repeat: int, fold: int, train: Array) -> Iterator[Estimator]:
         """An unfitted copy of the model, with this fit's seeds and inner folds."""
-        model, seed = clone(self.model), self.procedure.seed
-        if seed is None:  # A fixed seed is in the model already.
-            seed = seed_of_fit(repeat, fold)
+        model, seed = clone(self.model), self.seed_of(repeat, fold)
+        if self.procedure.seed is None:  # A fixed seed is in the model already.
             fix_randomness(model, seed)
         with numpy_seeded(seed):
             self.inner.give_to(model, train, seed)
@@ -66,26 +68,16 @@ class Task:
 
 
 def checked_task(
-    model: Estimator,
-    X: Features,
-    y: Any,
-    parts: Partitions,
-    metric: Any,
-    aggregate: str | None,
-    positive: Any,
-    within: Any,
-    units: str | None,
-    algorithm_seed: Any,
+    model: Estimator, X: Features, y: Any, parts: Partitions, choice: Choice, algorithm_seed: Any
 ) -> Task:
     """Refuse, before any fit, whatever the inputs already show to be wrong."""
     check_options(model, parts, algorithm_seed)
     parts = replace(parts, ids=parts.check_rows(X=X, y=y))
-    outcome = read_outcome(y, model, metric, parts)
-    scoring = choose_scoring(
-        outcome, metric, aggregate, positive, read_within(within, parts), units
-    )
+    outcome = read_outcome(y, model, choice.metric, parts)
+    scoring = choose_scoring(choice, outcome, parts)
     check_model(model, scoring)
     check_design(parts, scoring)
+    scoring.check_folds(parts)
     pairwise = get_tags(model).input_tags.pairwise
     X = read_features(X, pairwise)
     doubts = check_values(model, X, outcome, pairwise)
@@ -95,11 +87,16 @@ def checked_task(
         name = re.sub(r" at 0x\w+", "", " ".join(repr(model).split()))  # or with addresses
 
     seed = None if algorithm_seed == "vary" else int(algorithm_seed)
+    tuners, copy = find_tuners(model, parts), clone(model)
+    shuffle_inner_folds(copy, tuners, outcome)
+    seeded = fix_randomness(clone(copy), 0) if seed is None else fix_randomness(copy, seed)
     procedure = Procedure(
         model=name,
+        steps=in_words(model),
         seed=seed,
+        seeded=seeded + ["the inner folds"] * any(each.folds_from == "design" for each in tuners),
         own_seeds=own_seeds(model, allowed=seed is not None),
-        tuners=find_tuners(model, parts),
+        tuners=tuners,
         frozen=frozen_steps(model),
         twins=duplicate_rows(markers),
         fixed=fixed,
@@ -107,11 +104,7 @@ def checked_task(
         doubts=doubts,
         dataset=joblib.hash([outcome.values, take_rows(X, np.arange(2))]),
         n_columns=X.shape[1] if X.ndim > 1 else 1,
+        pairwise=pairwise,
         planned_repeats=parts.n_repeats,
     )
-    model = clone(model)
-    shuffle_inner_folds(model, procedure.tuners, outcome)
-    if seed is not None:
-        fix_randomness(model, seed)
-    inner = InnerFolds.of(procedure.tuners, parts, outcome)
-    return Task(model, X, parts, scoring, procedure, inner, pairwise)
+    return Task(copy, X, parts, scoring, procedure, InnerFolds.of(tuners, parts, outcome))

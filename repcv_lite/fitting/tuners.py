@@ -1,11 +1,12 @@
 """Find the parts of a model that split the training set again, and read what they chose."""
 
 from collections.abc import Mapping
-from functools import reduce
+from functools import partial, reduce
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from sklearn.base import is_classifier
 from sklearn.linear_model import RidgeClassifierCV, RidgeCV
 from sklearn.preprocessing import TargetEncoder
 
@@ -76,12 +77,39 @@ def plan_tuner(model: Estimator, path: str, parts: Partitions) -> Tuner:
     tuner = part_at(model, path)
     name, cv, reachable = type(tuner).__name__, tuner.cv, sees_all_rows(model, path)
     check_inner_cv(name, cv, parts, reachable)
+    plan = partial(Tuner, name, path, grid_ends=grid_ends(tuner), criterion=criterion(tuner))
     # Leaving one row out at a time is sound, unless the rows have relatives.
     if reachable and (takes_rows_in_order(tuner) or (leaves_one_out(tuner) and parts.groups)):
-        return Tuner(name, path, "design", grid_ends(tuner))
+        return plan("design", n_folds=str(cv or min(DEFAULT_FOLDS, fewest_units(parts))))
+    n_folds = (
+        "leave-one-out" if leaves_one_out(tuner) else getattr(cv, "n_splits", cv or DEFAULT_FOLDS)
+    )
+    n_folds = str(n_folds) if isinstance(n_folds, str | Integral) else ""
     if reachable and parts.groups and takes_groups(cv):
-        return Tuner(name, path, "splitter", grid_ends(tuner), type(cv).__name__)
-    return Tuner(name, path, "itself", grid_ends(tuner))
+        return plan("splitter", splitter=type(cv).__name__, n_folds=n_folds)
+    return plan("itself", n_folds=n_folds)
+
+
+def criterion(tuner: Estimator) -> str:
+    """What a tuner judges its candidates by. One that chooses nothing, as in stacking, has none."""
+    scoring = getattr(tuner, "scoring", None)
+    if isinstance(
+        scoring, dict | list | tuple | set
+    ):  # Of several, refit names the one that decides.
+        scoring = tuner.refit
+    if scoring is not None:
+        function = getattr(scoring, "_score_func", scoring)
+        name = scoring if isinstance(scoring, str) else getattr(function, "__name__", "a function")
+        return name.removeprefix("neg_").replace("_", " ")
+    if leaves_one_out(tuner) or (hasattr(tuner, "alphas") and not hasattr(tuner, "scoring")):
+        return "mean squared error"
+    return ("accuracy" if is_classifier(tuner) else "R²") if hasattr(tuner, "scoring") else ""
+
+
+def fewest_units(parts: Partitions) -> int:
+    """The individuals, or else the groups, in the smallest training set."""
+    folds = parts.folds[:, parts.groups.first_members()] if parts.groups else parts.folds
+    return int(folds.shape[1] - max(np.bincount(each).max() for each in folds))
 
 
 def leaves_one_out(tuner: Estimator) -> bool:
@@ -141,9 +169,7 @@ def check_inner_cv(name: str, cv: Any, parts: Partitions, reachable: bool) -> No
     if reachable and isinstance(cv, Integral) and int(cv) < 2:
         raise ValueError(f"{name} has cv={cv}. Use at least 2 inner folds.")
     if reachable and parts.groups:
-        members = parts.groups.first_members()
-        fewest = len(members) - max(np.bincount(folds[members]).max() for folds in parts.folds)
-        wanted = int(cv) if isinstance(cv, Integral) else 2
+        fewest, wanted = fewest_units(parts), int(cv) if isinstance(cv, Integral) else 2
         if fewest < wanted:
             raise ValueError(
                 f"{name} needs {wanted} inner folds, but a training set has only {fewest} "

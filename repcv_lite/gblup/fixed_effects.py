@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from ..arrays import Array, Features, listing, refuse_gaps
+from ..arrays import Array, Features, as_pandas, listing, refuse_gaps
 from .reml import centred
 
 
@@ -17,7 +17,7 @@ def split_columns(X: Features, fixed: Any) -> tuple[Features, pd.DataFrame | Non
     wanted = [fixed] if isinstance(fixed, str | Integral) else [] if fixed is None else list(fixed)
     if not wanted:
         return X, None
-    table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X.toarray() if issparse(X) else X)
+    table = pd.DataFrame(X.toarray() if issparse(X) else as_pandas(X))
     names = [column_name(table.columns, column) for column in wanted]
     if len(set(names)) < len(names) or len(names) == table.shape[1]:
         raise ValueError(

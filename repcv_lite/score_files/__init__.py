@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, listing, whole_number
+from ..arrays import Array, as_pandas, listing, whole_number
 from ..summary import Summary, by_repeat
 from . import checks
 from .cells import file_columns, frame_columns, is_bare
@@ -73,6 +73,7 @@ def read_scores(
         raise ValueError(f"columns must be a dict with keys from {CHOICES}, not {columns!r}.")
     told = {role: None if name is None else str(name) for role, name in (columns or {}).items()}
     model = None if model is None else str(model)
+    path = as_pandas(path)
     file = None if isinstance(path, pd.DataFrame) else Path(path).expanduser()
     try:
         cells, separator = file_columns(file, told) if file else (frame_columns(path), "")
@@ -180,7 +181,7 @@ def summarize(
             raise ValueError("sizes weight fold scores, not repeat estimates. Leave sizes out.")
         return Summary(by_repeat(read_estimates(estimates)), units=units, n_folds=n_folds)
 
-    scores, sizes, repeats, about = read_fold_scores(fold_scores, n_folds, sizes)
+    scores, sizes, repeats, about = read_fold_scores(as_pandas(fold_scores), n_folds, sizes)
     estimates = by_repeat(np.average(scores, axis=1, weights=sizes), repeats)  # a row per repeat
     rule = "mean" if sizes is None else "weighted"
     metric, read = about.get("metric"), about.get("read")

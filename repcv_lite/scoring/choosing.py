@@ -1,7 +1,7 @@
 """From a user's choice of metric to a Scoring, if the choice suits the outcome."""
 
 from inspect import signature
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -10,17 +10,35 @@ from ..display.wording import RULES
 from ..metrics import METRICS, Metric, r
 from ..partitions import Partitions
 from ..splitting.labels import Labels, as_labels, looks_continuous
-from .predictions import Outcome
+from .predictions import Outcome, Predictions
+from .scorers import OURS, Borrowed, scorer_metric
 from .scoring import Scoring
 
 
+class Choice(NamedTuple):
+    """The arguments of `evaluate` and `rescore` that say how to score."""
+
+    metric: Any
+    aggregate: str | None
+    positive: Any
+    within: Any
+    baseline: Any
+    units: str | None
+
+
 def find_metric(metric: Any) -> Metric:
-    if isinstance(metric, str) and metric in METRICS:
-        return METRICS[metric]
+    if isinstance(metric, str) and (name := OURS.get(metric, metric)) in METRICS:
+        return METRICS[name]
+    from sklearn.metrics import get_scorer, get_scorer_names  # It is slow to load.
+
+    if isinstance(metric, str) and metric in get_scorer_names():
+        return scorer_metric(get_scorer(metric), metric)
+    if hasattr(metric, "_score_func"):
+        return scorer_metric(metric)
     if not callable(metric):
         raise ValueError(
-            f"There is no metric {metric!r}. Choose from {', '.join(METRICS)}, "
-            "or pass a function f(y_true, y_pred)."
+            f"There is no metric {metric!r}. Choose from {', '.join(METRICS)} or "
+            "sklearn.metrics.get_scorer_names(), or pass a function f(y_true, y_pred)."
         )
     wanted = set(list(signature(metric).parameters)[:3])
     # Older versions of scikit-learn call the log loss's probabilities y_pred.
@@ -30,62 +48,70 @@ def find_metric(metric: Any) -> Metric:
     if log_loss or wanted & {"estimator", "y_score", "y_proba", "y_prob"}:
         raise ValueError(
             "A metric function gets f(y_true, y_pred), with predicted values or classes. "
-            "For scores or probabilities, use metric='auc', 'log_loss' or 'brier'."
+            "For scores or probabilities, use metric='auc', 'log_loss' or another scorer's name, "
+            "or make_scorer(function, response_method='predict_proba')."
         )
     label = getattr(metric, "__name__", "<lambda>")
     return Metric(metric, "Custom metric" if label == "<lambda>" else label, "anything", None)
 
 
 def choose_scoring(
-    outcome: Outcome,
-    metric: Any,
-    aggregate: str | None,
-    positive: Any,
-    within: Labels | None,
-    units: str | None,
+    choice: Choice, outcome: Outcome, parts: Partitions, before: Scoring | None = None
 ) -> Scoring:
     """Check that the metric, the rule and the outcome suit each other."""
-    found = find_metric(metric)
-    if aggregate not in (None, *RULES):
-        raise ValueError(f"aggregate must be one of {', '.join(RULES)}, not {aggregate!r}.")
-    if within and found.formula is not r:
-        raise ValueError(f"within= is for metric='r', not {found.label}. Leave it out, or use r.")
-    if found.needs == "anything":
-        check_own_positive_class(metric, positive, outcome)
-    else:
-        check_kind_of_outcome(found, outcome)
-    if positive is not None or found.needs == "cases":
-        check_positive_class(positive, outcome.distinct.tolist())
-    return Scoring(outcome, found, aggregate or found.rule, positive, within, units)
+    metric, positive, units = find_metric(choice.metric), choice.positive, choice.units
+    within = read_labels("within", choice.within, parts)
+    baseline = read_labels("baseline", choice.baseline, parts)
+    borrowed = metric.formula if isinstance(metric.formula, Borrowed) else None
+    two_classes = len(outcome.distinct) == 2
+    one_class = metric.needs == "cases" or (borrowed and two_classes and borrowed.scores_one_class)
+    if positive is None and borrowed and two_classes:
+        positive = borrowed.options.get("pos_label")
+    if before:  # Keep what was declared, where it still applies.
+        same = metric == before.metric
+        if positive is None and (same or one_class):
+            positive = before.positive
+        if same and (choice.aggregate or units or baseline):  # A bare rescore("r") is overall r.
+            within = within or before.within
+        baseline, units = baseline or before.baseline, units or (before.units if same else None)
+
+    if choice.aggregate not in (None, *RULES):
+        raise ValueError(f"aggregate must be one of {', '.join(RULES)}, not {choice.aggregate!r}.")
+    if within and metric.formula is not r:
+        raise ValueError(f"within= is for metric='r', not {metric.label}. Leave it out, or use r.")
+    if metric.needs != "anything":
+        check_kind_of_outcome(metric, outcome)
+    elif not borrowed:
+        check_own_positive_class(metric.formula, positive, outcome)
+    if borrowed and not one_class and choice.positive is not None:
+        raise ValueError(f"{metric.label} does not score one class here. Leave positive out.")
+    if positive is not None or one_class:
+        check_positive_class(metric, positive, outcome.distinct.tolist())
+    rule = choice.aggregate or metric.rule
+    scoring = Scoring(outcome, metric, rule, positive, within, baseline, units)
+    if borrowed:
+        try_out(scoring)
+    return scoring
 
 
-def read_within(within: Any, parts: Partitions) -> Labels | None:
-    if within is None:
+def read_labels(name: str, labels: Any, parts: Partitions) -> Labels | None:
+    if labels is None:
         return None
-    values = one_column("within", within, parts.n_individuals)
-    parts.check_rows(within=within if isinstance(within, pd.Series | pd.DataFrame) else None)
-    refuse_gaps("within", values, "Give those individuals a label such as 'unknown'.")
+    values = one_column(name, labels, parts.n_individuals)
+    parts.check_rows(**{name: labels if isinstance(labels, pd.Series | pd.DataFrame) else None})
+    refuse_gaps(name, values, "Give those individuals a label such as 'unknown'.")
     if values.dtype.kind == "f" and (values % 1).any() and looks_continuous(values):
-        raise ValueError("within takes labels, not a measurement. Cut it up first, with pd.qcut.")
+        raise ValueError(f"{name} takes labels, not a measurement. Cut it up first, with pd.qcut.")
     return as_labels(values)
 
 
-def change_scoring(
-    old: Scoring,
-    metric: Any,
-    aggregate: str | None,
-    positive: Any,
-    within: Labels | None,
-    units: str | None,
-) -> Scoring:
-    """Another scoring, which keeps the units and the positive class where they still apply."""
-    new = find_metric(metric)
-    if positive is None and (new == old.metric or new.needs == "cases"):
-        positive = old.positive
-    if within is None and new == old.metric and (aggregate or units):
-        within = old.within  # Only a bare rescore("r") asks for the overall r.
-    units = units or (old.units if new == old.metric else None)
-    return choose_scoring(old.outcome, metric, aggregate, positive, within, units)
+def try_out(scoring: Scoring) -> None:
+    """Only a scorer knows which outcomes it takes, so ask it before any fit."""
+    y, perfect = scoring.arguments(Predictions.perfect(scoring.outcome, 1))
+    try:
+        scoring.formula(y, perfect[0])
+    except ValueError as error:
+        raise ValueError(f"{scoring.label} does not suit this y: {error}") from None
 
 
 def check_kind_of_outcome(metric: Metric, outcome: Outcome) -> None:
@@ -102,14 +128,13 @@ def check_kind_of_outcome(metric: Metric, outcome: Outcome) -> None:
         )
 
 
-def check_positive_class(positive: Any, classes: list[Any]) -> None:
+def check_positive_class(metric: Metric, positive: Any, classes: list[Any]) -> None:
     choices = listing(map(repr, classes))
     if positive is not None and positive not in classes:
         raise ValueError(f"positive={positive!r} is not in y. Choose from {choices}.")
     if positive is None and classes != [0, 1]:
         raise ValueError(
-            f"F1 scores one class, and y holds {choices}. "
-            "Name the cases with positive=. In PLINK files they are 2."
+            f"{metric.label} scores one class, and y holds {choices}. Name it with positive=."
         )
 
 

@@ -41,6 +41,7 @@ class FoldFit:
     decisions: Array | None = None  # individuals × classes; any scale, higher is likelier
     chosen: dict[str, Any] = field(default_factory=dict)
     exact: bool = False
+    stream: int | None = None  # where NumPy's global stream stood afterwards
 
 
 @dataclass(eq=False)
@@ -58,9 +59,8 @@ class Predictions:
     @classmethod
     def perfect(cls, outcome: Outcome, n_repeats: int) -> "Predictions":
         values = np.tile(outcome.values, (n_repeats, 1))
-        return cls(
-            values, None if outcome.classes is None else np.eye(len(outcome.classes))[values]
-        )
+        sure = None if outcome.classes is None else np.eye(len(outcome.classes))[values]
+        return cls(values, sure, sure)
 
     def store(self, repeat: int, rows: Array, fit: FoldFit) -> None:
         self.values[repeat, rows] = fit.values
@@ -84,3 +84,13 @@ class Predictions:
         if label not in classes:
             raise ValueError(f"{label!r} is not in y. Choose from {listing(map(repr, classes))}.")
         return self.probabilities[:, :, classes.index(label)]
+
+
+def restore_ties(values: Array) -> None:
+    """Identical rows have one prediction. Rounding must not be what ranks them, in any repeat."""
+    for row, in_order in zip(values, np.sort(values), strict=True):
+        steps = np.diff(in_order)
+        apart = steps > 1e-11 * (in_order[-1] - in_order[0]) + 1e-14 * np.abs(in_order[0])
+        if steps[~apart].any():
+            lowest = in_order[np.r_[True, apart]]
+            row[:] = lowest[lowest.searchsorted(row, "right") - 1]

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
-from ..metrics import Metric, score_folds
+from ..metrics import Formula, Metric, auc, score_folds
 from ..partitions import Partitions
 from ..splitting.labels import Labels
 from ..splitting.sampler import signature
 from .predictions import Outcome, Predictions
+from .scorers import Borrowed
 
 
 class UndefinedMetric(ValueError):
@@ -27,7 +29,18 @@ class Scoring:
     rule: str
     positive: Any
     within: Labels | None
+    baseline: Labels | None
     units: str | None
+
+    @property
+    def formula(self) -> Formula:
+        if self.borrowed and self.positive is not None:
+            return partial(self.borrowed, pos_label=self.positive)
+        return self.metric.formula
+
+    @property
+    def borrowed(self) -> Borrowed | None:
+        return self.metric.formula if isinstance(self.metric.formula, Borrowed) else None
 
     @property
     def label(self) -> str:
@@ -38,14 +51,14 @@ class Scoring:
     @property
     def case(self) -> int | None:
         """Where among the classes is the one that is scored, if just one is."""
-        if self.metric.needs not in ("cases", "ranking"):
+        if self.metric.needs not in ("cases", "ranking") and not self.borrowed:
             return None
         if self.positive is not None:
             return int(self.outcome.distinct.tolist().index(self.positive))
         return 1 if len(self.outcome.distinct) == 2 else None
 
     def measures_the_same(self, other: "Scoring") -> bool:
-        symmetric = self.metric.needs == "ranking" and len(self.outcome.distinct) == 2
+        symmetric = self.metric.formula is auc and len(self.outcome.distinct) == 2
         within = [signature(each.within.codes) if each.within else None for each in (self, other)]
         return (
             self.metric == other.metric
@@ -73,10 +86,9 @@ class Scoring:
     def arguments(self, predicted: Predictions) -> tuple[Array, Array]:
         """What the formula compares: y, and each repeat's predictions."""
         needs, y, values = self.metric.needs, self.outcome.values, predicted.values
-        if needs in ("numbers", "labels"):
-            return y, values
-        if needs == "anything":
-            return self.outcome.decode(y), self.outcome.decode(values)
+        if needs in ("numbers", "labels", "anything"):
+            decode = self.outcome.decode if self.borrowed or needs == "anything" else np.asarray
+            return decode(y), decode(values)
         if needs == "cases":
             return y == self.case, values == self.case
         every_class = np.arange(len(self.outcome.distinct))
@@ -84,21 +96,43 @@ class Scoring:
         if needs == "classes":
             return in_class, values[:, :, None] == every_class
 
-        evidence = predicted.probabilities
-        if needs == "ranking" and self.outcome.classes is None:
-            evidence = np.stack([-values, values], axis=-1)
-        elif needs == "ranking" and predicted.decisions is not None:
-            # A search may have picked, in some folds, a model that has only probabilities.
-            evidence = evidence if np.isnan(predicted.decisions).any() else predicted.decisions
-        if evidence is None or np.isnan(evidence).any():
-            raise no_probabilities(self.metric)
+        evidence = self.evidence(predicted)
+        if self.borrowed:
+            return self.outcome.decode(y), evidence if self.case is None else evidence[
+                ..., self.case
+            ]
         columns = slice(None) if self.case is None else slice(self.case, self.case + 1)
         return in_class[:, columns], evidence[:, :, columns]
+
+    def evidence(self, predicted: Predictions) -> Array:
+        """How much speaks for each class, as repeats × individuals × classes."""
+        if self.outcome.classes is None:
+            return np.stack([-predicted.values, predicted.values], axis=-1)
+        stored = {
+            "predict_proba": predicted.probabilities,
+            "decision_function": predicted.decisions,
+        }
+        for table in map(stored.get, self.methods):
+            # A search may have picked, in some folds, a model that lacks one of them.
+            if table is not None and not np.isnan(table).any():
+                return table
+        raise no_probabilities(self.metric)
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        """Which of a classifier's methods can serve the metric, the best first."""
+        if self.borrowed:
+            return self.borrowed.methods
+        if self.metric.needs == "ranking" and len(self.outcome.distinct) == 2:
+            return "decision_function", "predict_proba"
+        return (
+            "predict_proba" if self.metric.needs in ("ranking", "probabilities") else "predict",
+        )
 
     def where_undefined(self, predicted: Predictions, parts: Partitions) -> str | None:
         pooled, everyone = self.rule == "pooled", [np.arange(parts.n_individuals)]
         scores = [
-            score_folds(self.metric.formula, y, values, everyone if pooled else held_out)
+            score_folds(self.formula, y, values, everyone if pooled else held_out)
             for y, values, held_out in self.repeats(predicted, parts)
         ]
         if not len(found := np.argwhere(~np.isfinite(scores)) + 1):
@@ -111,16 +145,27 @@ class Scoring:
     def lack(self) -> str:
         """What about y leaves a fold with no score."""
         lacks = {"numbers": "y does not vary", "cases": "there is no case"}
+        if self.within:
+            return "everyone is alone with their label, or y does not vary within the labels"
         return lacks.get(self.metric.needs, "a class is absent")
 
     def why_undefined(self, predicted: Predictions, parts: Partitions) -> UndefinedMetric:
         cause = self.lack if self.metric.needs_variety else "it gave no finite number"
         if self.metric.needs_variety and self.metric.needs == "numbers":
-            cause = "the predictions or the outcomes are constant"
+            cause = "the predictions or the outcomes are constant" + " within labels" * bool(
+                self.within
+            )
+        elif self.borrowed:
+            cause = "scikit-learn finds it ill-defined, as when a class is never predicted"
         return UndefinedMetric(
             f"{self.where_undefined(predicted, parts)}: {cause}. It cannot be dropped or counted "
             f"as zero. Use a metric that is always defined, such as {self.safe_metric}."
         )
+
+    def n_counted(self, parts: Partitions) -> float:
+        """Per repeat. Under ``within``, someone alone with their label in a fold adds nothing."""
+        counts = self.within.counts_by_fold(parts.folds, parts.n_folds) if self.within else 0
+        return parts.n_individuals - int(np.sum(counts == 1)) / parts.n_repeats
 
     def varies_in_every_fold(self, parts: Partitions) -> bool:
         """A quick proof that no value fills a fold, or that no fold lacks a class."""
@@ -136,7 +181,7 @@ class Scoring:
         if not self.metric.needs_variety or self.varies_in_every_fold(parts):
             return
         if where := self.where_undefined(Predictions.perfect(self.outcome, parts.n_repeats), parts):
-            remedy = "use fewer folds"
+            remedy = "use fewer folds" + " or broader labels" * bool(self.within)
             if self.metric.needs != "numbers" and not parts.strata:
                 remedy = "pass strata=y to partition(), or use fewer folds"
             if self.metric.rule != "pooled":

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, count_rows, index_of, refuse_gaps, require_memory, shared_ids
+from ..arrays import Array, as_pandas, count_rows, index_of, refuse_gaps, require_memory, shared_ids
 from ..display.report import plural
 from .labels import Labels, read_groups, read_strata
 
@@ -55,7 +55,7 @@ def read_fold_table(table: Any) -> Array:
             "The table needs one row per individual and one column per repeat. "
             "Read a saved one with pd.read_csv(path, index_col=0)."
         )
-    frame = pd.DataFrame(table)
+    frame = pd.DataFrame(as_pandas(table))
     return np.array([read_fold_column(column, frame.shape[1]) for _, column in frame.items()])
 
 

@@ -43,12 +43,11 @@ class Labels:
 def as_labels(values: pd.Series) -> Labels:
     # Numbering by first appearance, not by sorting, makes 2, 10 and "2", "10" the same design.
     codes, distinct = pd.factorize(values)
-    title = values.name if isinstance(values.name, str) else ""
     if pd.api.types.is_numeric_dtype(values):
-        return Labels(codes, tuple(map(str, distinct.tolist())), title=title)
+        return Labels(codes, tuple(map(str, distinct.tolist())), title=title_of(values))
     # A stray space, or 7 beside "7", must not split a family in two.
     merged, names = pd.factorize(np.array([str(v).strip() for v in distinct.tolist()], object))
-    return Labels(merged[codes], tuple(names), title=title)
+    return Labels(merged[codes], tuple(names), title=title_of(values))
 
 
 def read_groups(groups: Any, n: int) -> Labels | None:
@@ -102,7 +101,7 @@ def cut_at_quantiles(values: pd.Series, bins: int) -> Labels:
             "and pass categories, such as strata=(y > 0)."
         )
     names = tuple(f"{low:.4g} to {high:.4g}" for low, high in pairwise(edges))
-    return Labels(codes, names, binned=True)
+    return Labels(codes, names, binned=True, title=title_of(values))
 
 
 def cross_count(rows: Array, columns: Array, shape: tuple[int, int]) -> Array:
@@ -121,3 +120,7 @@ def rows_by_code(codes: Array) -> list[Array]:
 
 def codes_of(labels: Labels | None) -> Array | None:
     return labels.codes if labels else None
+
+
+def title_of(values: pd.Series) -> str:
+    return values.name if isinstance(values.name, str) else ""

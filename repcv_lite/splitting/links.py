@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..arrays import Array, index_of, shared_ids
+from ..arrays import Array, as_pandas, index_of, shared_ids
 
 
 def link_groups(*links: Any) -> pd.Series | Array:
@@ -31,7 +31,7 @@ def link_groups(*links: Any) -> pd.Series | Array:
     >>> link_groups(parents).tolist()
     [1, 1, 2]
     """
-    tables = [pd.DataFrame(link) for link in links if np.ndim(link) in (1, 2)]
+    tables = [pd.DataFrame(as_pandas(link)) for link in links if np.ndim(link) in (1, 2)]
     if len(tables) != len(links) or len({len(table) for table in tables}) != 1:
         raise ValueError(
             "link_groups takes columns or tables, each with one row per individual, as in "

@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
-from sklearn.metrics import f1_score, get_scorer, roc_auc_score
+from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
@@ -77,10 +77,10 @@ def classifier(**options):
         ({"y": np.ones(60), "metric": "r"}, "repeat 1, fold 1.*does not vary"),
         ({"parts": KFold()}, "partition"),
         ({"model": Ridge}, "instance"),
-        ({"metric": "neg_mean_squared_error"}, "Choose from mse"),
+        ({"metric": "mean_squared"}, "Choose from mse"),
         ({"metric": "accuracy"}, "regressor"),
         ({"metric": "auc"}, "regressor"),
-        ({"metric": get_scorer("r2")}, r"f\(y_true, y_pred\)"),
+        ({"metric": lambda estimator, X, y: 0}, r"f\(y_true, y_pred\)"),
         ({"aggregate": "median"}, "weighted"),
         ({"algorithm_seed": "random"}, "vary"),
         ({"n_jobs": 0}, "n_jobs"),
@@ -286,5 +286,5 @@ def test_the_result_does_not_follow_later_changes_to_y():
 def test_the_report_has_no_inference():
     report = " ".join(rcv.evaluate(Ridge(), X, y, PARTS, metric="mse", units="g²").report().split())
     assert "MSE (g²) over 4 repeats" in report
-    assert "not uncertainty about a new population" in report
+    assert "a new sample would give, even from the same population" in report
     assert not any(word in report.lower() for word in ("standard error", "interval", "±"))

@@ -15,7 +15,7 @@ def test_leaving_one_site_out_names_the_sites():
     errors = (result.predictions.repeat_1 - Y) ** 2
     scores = result.fold_scores.set_index("group").score
     assert np.allclose(scores, errors.groupby(SITE).mean()[scores.index])
-    assert "leaving out one group at a time" in result.methods()
+    assert "leaving out one site at a time" in result.methods()
     by_year = rcv.partition(120, n_folds=3, n_repeats=1, groups=2020 + np.arange(120) % 3)
     for each in (result, run(Ridge(100), parts=by_year)):
         assert rcv.summarize(each.fold_scores).mean == pytest.approx(each.estimates[1])

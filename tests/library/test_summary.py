@@ -52,7 +52,7 @@ def test_first_worked_example(arguments):
     assert s.sd == pytest.approx(0.0007**0.5)
     assert "0.870 to 0.920 (0.050)" in s.report()
     assert "0.0265" in s.report()
-    assert "not uncertainty about a new population" in s._repr_html_()
+    assert "a new sample would give, even from the same population" in s._repr_html_()
 
 
 def test_sizes_weight_the_folds_and_the_report_says_so():
@@ -205,3 +205,21 @@ def test_decompose_refuses_what_is_not_several_datasets():
     ]:
         with pytest.raises(ValueError, match=message):
             rcv.decompose(datasets)
+
+
+@pytest.mark.parametrize("n_folds", [-3, 1, 2.5])
+def test_n_folds_is_checked_beside_estimates_too(n_folds):
+    with pytest.raises(ValueError, match="n_folds must be"):
+        rcv.summarize(estimates=[1, 2], n_folds=n_folds)
+
+
+@pytest.mark.parametrize("form", ["{}2020", "{} 2020", "{}_north_20"])
+def test_a_site_called_sd_is_no_summary_row(form):
+    def mean(*last):
+        sites = [*map(form.format, ["IA", "NE", "MN", "SD"]), *last]
+        scores = [0.5, 0.52, 0.48, 0.1, 0.4][: len(sites)]
+        return rcv.summarize(pd.DataFrame({"fold": sites, "score": scores})).mean
+
+    assert mean() == mean("Mean") == pytest.approx(0.4)
+    with pytest.raises(ValueError, match="may be a summary"):
+        mean("SD2021")

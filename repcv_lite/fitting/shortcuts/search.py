@@ -37,7 +37,7 @@ def search_fits(X: Array, task: Task, recipe: Recipe) -> Iterator[FoldFit | None
         raise NoShortcut("the search tunes more than alpha")
     if search.refit is not True or search.scoring not in (None, *SCORERS):
         raise NoShortcut("the search has a scoring or refit rule of its own")
-    if task.procedure.seed_varied and (task.inner.paths or random_parts(search.cv)):
+    if task.procedure.seed is None and (task.inner.paths or any(random_parts(search.cv))):
         raise NoShortcut("the inner folds change with the algorithm seed")
     alphas = np.array([recipe.penalty(candidate[recipe.alpha_name]) for candidate in candidates])
     solver = ridge_solver(X, y, task.parts, recipe, alphas, inner_folds=DEFAULT_FOLDS)

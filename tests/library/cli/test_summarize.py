@@ -60,7 +60,7 @@ def test_the_lessons_table(summarize, scores):
     assert "Repeat 1 0.880 Repeat 2 0.920 Repeat 3 0.870" in out
     for expected in ("MSE (kg^2)", "0.890", "0.870 to 0.920", "0.0265", "equal fold sizes assumed"):
         assert expected in out
-    assert "not uncertainty about a new population" in out
+    assert "a new sample would give, even from the same population" in out
     assert not re.search("stratif|group|random|seed", out, re.IGNORECASE)  # The file shows none.
 
 

@@ -104,13 +104,14 @@ def test_duplicates_in_a_few_measured_columns():
 
 
 def test_strangers_who_match_on_a_few_markers_are_no_duplicates():
-    assert rcv.audit(rcv.partition(200), STUDY.X[:, :8]).ok
+    assert checks_of(rcv.audit(rcv.partition(200), STUDY.X[:, :8])) == {"identical rows"}
 
 
 @pytest.mark.parametrize("n_markers", [20, 60, 100])
 def test_real_mice_that_match_in_one_linked_region_are_no_duplicates(n_markers):
     region = pd.read_csv(ROOT / "book/data/mice_markers.csv.gz", usecols=range(1, n_markers + 1))
-    assert rcv.audit(rcv.partition(region, n_repeats=2), region).ok
+    lines = rcv.audit(rcv.partition(region, n_repeats=2), region).lines()
+    assert lines[0].startswith("Identical rows") and all("cannot tell" in line for line in lines)
 
 
 def test_a_count_is_not_taken_for_classes():

@@ -32,10 +32,13 @@ def with_value(values, value, where=slice(4)):
         ({"y": with_value(STUDY.y, -9)}, "y holds -9.*Drop those"),
         ({"y": with_value(30 + 4 * STUDY.y, -9)}, "y holds -9"),
         ({"y": with_value(STUDY.y, -999, 0)}, "y holds -999"),
+        *(({"y": with_value(y, -9, 7)}, "y holds -9") for y in (STUDY.y, 170 + 8 * STUDY.y)),
+        ({"y": with_value(np.exp(2 * STUDY.y), -9, 7)}, "y holds -9"),
+        ({"X": RAW.assign(age=with_value(np.arange(120), -9, 7))}, "'age' of X holds -9"),
         ({"y": with_value(CASES, -9, 0)}, "y holds -9"),
         ({"y": with_value(CASES, -9), "model": GaussianNB(), "metric": "accuracy"}, "y holds -9"),
         ({"X": RAW.assign(FID="a", PHENOTYPE=STUDY.y.round(5))}, "'PHENOTYPE' of X is y"),
-        ({"X": RAW.assign(PHENOTYPE=CASES), "y": CASES - 1}, "first six columns"),
+        ({"X": RAW.assign(PHENOTYPE=CASES), "y": CASES - 1}, "columns of ids"),
     ],
 )
 def test_disguised_input_is_refused_before_any_fit(call, message):
@@ -48,7 +51,7 @@ def test_disguised_input_is_refused_before_any_fit(call, message):
     "call",
     [
         {"y": np.round(4 * STUDY.y).clip(-9)},
-        {"y": with_value(STUDY.y, -9, 0)},
+        {"X": np.c_[STUDY.X[:, :20], np.random.default_rng(0).integers(1, 6, (120, 2))]},
         {"X": np.round(3 * regression(120, 40)[0]).clip(-9, 9)},
         {"X": STUDY.X - 1},
         {"X": np.random.default_rng(0).poisson(1, (120, 400))},

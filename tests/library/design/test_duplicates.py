@@ -2,7 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from family_study import RAW
+import pytest
+from family_study import RAW, STUDY
 from support import ROOT, checks_of, wheat
 
 import repcv_lite as rcv
@@ -20,10 +21,25 @@ def test_wheat_lines_that_were_entered_twice():
 
 def test_relatives_that_share_one_long_region_are_no_duplicates():
     region = pd.read_csv(ROOT / "book/data/mice_markers.csv.gz", usecols=range(1, 201))
-    assert rcv.audit(rcv.partition(region, n_repeats=2), region).ok
+    lines = rcv.audit(rcv.partition(region, n_repeats=2), region).lines()
+    assert lines[0].startswith("Identical rows") and all("cannot tell" in line for line in lines)
 
 
 def test_one_line_at_two_sites_is_found_and_grouping_by_line_settles_it():
     X = pd.concat([RAW.assign(site="north"), RAW.assign(site="south")], ignore_index=True)
     assert checks_of(rcv.audit(rcv.partition(X), X)) == {"duplicate individuals"}
+    assert rcv.audit(rcv.partition(X, groups=np.arange(240) % 120), X).ok
+
+
+def test_patients_entered_twice_are_reported_though_strangers_could_match():
+    rng = np.random.default_rng(0)
+    X = np.tile(np.c_[rng.integers(30, 80, 300), rng.integers(0, 3, (300, 5))], (2, 1))
+    (line,) = rcv.audit(rcv.partition(X, n_repeats=1), X).lines()
+    assert line.startswith("Identical rows") and "cannot tell" in line
+
+
+@pytest.mark.parametrize("columns", [[0], [40], [0, 40], [13, 14]])
+def test_one_line_at_two_sites_is_found_beside_dummy_columns(columns):
+    X = np.insert(np.tile(STUDY.X, (2, 1)), columns, (np.arange(240) // 120)[:, None], axis=1)
+    assert checks_of(rcv.audit(rcv.partition(X), X)) == {"nearly identical rows"}
     assert rcv.audit(rcv.partition(X, groups=np.arange(240) % 120), X).ok

@@ -46,7 +46,7 @@ SEARCH = GridSearchCV(NeedsShuffledRows(), {"alpha": [1, 2]}, error_score="raise
 )
 def test_every_tuner_gets_shuffled_folds_however_deep(model):
     result = run(model, np.arange(120.0)[:, None], parts=PARTS.first(1))
-    assert "with shuffled inner folds" in " ".join(result.report().split())
+    assert "with 5 inner folds, shuffled" in " ".join(result.report().split())
     assert SEARCH.cv is None
 
 

@@ -157,9 +157,7 @@ def test_unset_seeds_are_fixed_however_deep_and_set_ones_are_kept():
     )
     result = rcv.evaluate(model, X, y, PARTS, metric="mse", algorithm_seed=7)
     assert {seed for _, _, seed in LOG} == {3, 7}
-    assert reported(result, "Algorithm seed").endswith(
-        "7 in every fit, except for SpyStep(random_state=3)"
-    )
+    assert reported(result, "Algorithm seed").endswith("; set in SpyStep(random_state=3)")
     assert grid["model"][0].random_state is None
     again = rcv.evaluate(model, X, y, PARTS, metric="mse", algorithm_seed=7)
     assert again.chosen.inner_score.equals(result.chosen.inner_score)
@@ -229,12 +227,12 @@ def test_a_search_without_a_defined_score_is_flagged():
 def test_a_tuner_among_the_candidates_is_reported():
     model = GridSearchCV(Pipeline([("m", Ridge())]), {"m": [RidgeCV(cv=3)]}, cv=2)
     tuning = reported(rcv.evaluate(model, X, y, PARTS, metric="mse"), "Tuning")
-    assert "candidate RidgeCV, whose folds ignore the groups" in tuning
+    assert "RidgeCV, with inner folds of its own, which ignore the groups" in tuning
 
 
 def test_ridge_cv_leaves_one_out_unless_there_are_groups():
     model, stratified = RidgeCV(store_cv_results=True), rcv.partition(X, strata=STRATUM)
-    for parts, expected in [(stratified, "its own inner folds"), (PARTS, "follow the outer")]:
+    for parts, expected in [(stratified, "leave-one-out inner folds"), (PARTS, "follow the outer")]:
         assert expected in reported(rcv.evaluate(model, X, y, parts, metric="mse"), "Tuning")
 
 

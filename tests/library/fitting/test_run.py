@@ -1,10 +1,12 @@
 """The sources of fits: the plain loop, shortcuts and workers."""
 
+import warnings
+
 import joblib
 import numpy as np
 import pytest
 from family_study import run
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Lasso, Ridge
 from sklearn.model_selection import (
     GridSearchCV,
 )
@@ -66,3 +68,11 @@ def test_a_loop_that_leaves_out_a_fold_gives_no_result(monkeypatch):
     monkeypatch.setattr(evaluation, "refit_every_fold", lambda task: list(plain(task))[1:])
     with pytest.raises(ValueError, match="repeat 1, fold 1"):
         run(shortcut=False)
+
+
+@pytest.mark.parametrize("module, n_shown", [("sklearn", 0), ("another", 1)])
+def test_a_filter_by_module_reaches_the_fits_warnings(module, n_shown):
+    with warnings.catch_warnings(record=True, action="always") as shown:
+        warnings.filterwarnings("ignore", module=module)
+        run(Lasso(1e-5, max_iter=2))
+    assert len(shown) == n_shown

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from site_trial import BY_SITE, PARTS, SITE, STUDY, X, baseline, both_routes, run
+from site_trial import BY_SITE, PARTS, SITE, STUDY, X, both_routes, run
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from support import DATA, ROOT, checks_of, wheat
@@ -32,7 +32,7 @@ def test_the_mice_match_rrblup_with_sex_as_a_fixed_effect(shortcut):
     within = result.rescore("r", within=mice.sex)
     assert np.allclose(within.estimates[:2], [0.306225, 0.285397], atol=2e-6)
     assert "baseline explains most of r" in checks_of(result.checks())
-    assert baseline(within) == "0.000, from chance"
+    assert within.baseline.name == "chance"
 
 
 def test_gblup_finds_its_optimum_beside_a_column_on_a_huge_scale():
@@ -105,3 +105,11 @@ def test_what_gblup_cannot_do_is_refused_before_any_fit(model, data, parts, mess
     with pytest.raises(ValueError, match=message) as caught:
         run(model, data, parts=parts)
     assert not hasattr(caught.value, "partial")
+
+
+def test_the_cholesky_factor_of_a_labelled_kernel_serves_as_markers():
+    kernel = pd.DataFrame(KERNEL + 1e-6 * np.eye(120), IDS, IDS)
+    factor, parts = pd.DataFrame(np.linalg.cholesky(kernel), IDS, IDS), rcv.partition(120)
+    result = run(rcv.GBLUP(["site"]), factor.assign(site=SITE.to_numpy()), parts=parts)
+    expected = run(rcv.GBLUP(["site"]), X.assign(site=SITE), parts=parts)
+    assert np.allclose(result.predictions, expected.predictions, atol=1e-4)

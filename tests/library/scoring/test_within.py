@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from site_trial import PARTS, SITE, Y, run
+from site_trial import PARTS, SITE, STUDY, Y, both_routes, run, said
 from sklearn.linear_model import Ridge
+from support import checks_of
 
 import repcv_lite as rcv
 
@@ -36,3 +37,27 @@ def test_a_wrong_within_is_refused_before_any_fit(options, message):
     with pytest.raises(ValueError, match=message) as caught:
         run(Ridge(), **options)
     assert getattr(caught.value, "partial", None) is None
+
+
+def test_those_alone_with_their_label_are_counted_and_flagged():
+    labels = np.arange(120) // 4
+    result = run(Ridge(100), within=labels)
+    sizes = [pd.Series(labels).groupby([folds, labels]).transform("size") for folds in PARTS.folds]
+    counted = np.mean([(size > 1).sum() for size in sizes])
+    assert f"{counted:.0f} of 120 individuals" in said(result.report())
+    assert "thin cells" in checks_of(result.checks())
+    assert "thin cells" not in checks_of(result.rescore("r", within=SITE).checks())
+    with pytest.raises(ValueError, match="alone with their label.*broader labels"):
+        result.rescore("r", within=np.arange(120))
+
+
+@pytest.mark.parametrize("model", [rcv.GBLUP(), Ridge(0.1)])
+@both_routes
+def test_identical_genotypes_keep_their_ties(model, shortcut):
+    line = np.repeat(np.arange(31), 7)
+    clones, case = STUDY.X[line], np.random.default_rng(0).integers(2, size=len(line))
+    parts = rcv.partition(clones, n_repeats=2, groups=line)
+    result = run(model, clones, case, parts, "auc", shortcut=shortcut)
+    assert (result.predictions.groupby(line).nunique() == 1).all(axis=None)
+    with pytest.raises(ValueError, match="undefined"):
+        result.rescore("r", within=line)
