@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..questions.draws import Draws
+from ..questions.kinds import Given
 from ..questions.topics import Topic
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ FOLDER = "mice-data"  # beside the notebook
 MARKERS, TRAITS = "mice_markers.csv.gz", "mice_pheno.csv.gz"
 FILES = [MARKERS, TRAITS, "README.md", "GPL-3.txt", "LGPL-3.txt"]
 CHECKSUM = "4b27bc4b9a41ace6"  # of the values that are used: others would give other answers
-N_MICE, N_FOLDS, N_REPEATS = 300, 5, 10
+N_FAMILIES, N_FOLDS, N_REPEATS, N_RESAMPLES = 85, 5, 10, 1000
 
 
 class MissingData(ValueError):
@@ -77,26 +78,41 @@ def males() -> tuple["pd.DataFrame", "pd.DataFrame"]:
     return markers, traits
 
 
+@cache
+def column(name: str) -> np.ndarray:
+    return np.asarray(males()[1][name])
+
+
 @dataclass(frozen=True)
 class Share:
-    """One student's mice, as rows of `males`, and their folds as repeats × mice."""
+    """One student's mice, as rows of `males`."""
 
-    rows: np.ndarray
-    later: np.ndarray
-    folds: dict[str, np.ndarray]  # for each design
+    rows: np.ndarray  # those that are weighed first, and cross-validated
+    folds: dict[str, np.ndarray]  # repeats × mice, for each design
+    tests: dict[str, np.ndarray]  # the brothers that are held back, and the other families
 
 
 def share(seed: int) -> Share:
-    """Mice of 2003, and those of 2004 whose families had no male measured in 2003."""
-    draws, traits = Draws("mice", seed), males()[1]
-    family, early = traits["family"].to_numpy(), traits["year"].to_numpy() == 2003
-    rows = np.sort(draws.shuffled(np.flatnonzero(early).tolist())[:N_MICE])
-    units = {"random": np.arange(N_MICE), "family": family[rows]}
-    folds = {
+    """Some of the families, less a third of each. A family never loses its only mouse."""
+    draws, family = Draws("families", seed), column("family")
+    own = draws.shuffled(np.unique(family).tolist())[:N_FAMILIES]
+    kept, brothers = [], []
+    for label in own:
+        members = draws.shuffled(np.flatnonzero(family == label).tolist())
+        third = round(len(members) / 3)
+        brothers += members[:third]
+        kept += members[third:]
+    rows = np.sort(kept)
+    tests = {"brothers": np.sort(brothers), "new": np.flatnonzero(~np.isin(family, own))}
+    return Share(rows, both_designs(draws, family[rows]), tests)
+
+
+def both_designs(draws: Draws, family: np.ndarray) -> dict[str, np.ndarray]:
+    units = {"random": np.arange(len(family)), "family": family}
+    return {
         design: np.array([deal(draws, groups) for _ in range(N_REPEATS)])
         for design, groups in units.items()
     }
-    return Share(rows, np.flatnonzero(~np.isin(family, family[early])), folds)
 
 
 def deal(draws: Draws, groups: np.ndarray) -> np.ndarray:
@@ -112,17 +128,21 @@ def deal(draws: Draws, groups: np.ndarray) -> np.ndarray:
     return np.asarray(fold_of[codes])
 
 
-def tables(seed: int) -> dict[str, "pd.DataFrame | pd.Series"]:
-    """A share as the student gets it."""
+@cache
+def resamples(n: int) -> np.ndarray:
+    """Rows of n positions, drawn with replacement. One set serves all tests of n families."""
+    return Draws("resamples", n).integers(0, n - 1, N_RESAMPLES * n).reshape(N_RESAMPLES, n)
+
+
+def tables(rows: np.ndarray, suffix: str = "") -> Given:
+    """Some mice as the student gets them."""
+    markers, traits = (table.iloc[rows] for table in males())
+    named = {"X": markers.astype(float), "y": traits["weight"], "family": traits["family"]}
+    return {name + suffix: table for name, table in named.items()}
+
+
+def fold_tables(own: Share) -> Given:
     import pandas as pd
 
-    (markers, traits), own = males(), share(seed)
-    ids, repeats = traits.index[own.rows], [f"repeat_{r + 1}" for r in range(N_REPEATS)]
-    return {
-        "X": markers.iloc[own.rows].astype(float),
-        "y": traits["weight"].iloc[own.rows],
-        "family": traits["family"].iloc[own.rows],
-        **{f"{d}_folds": pd.DataFrame(folds.T + 1, ids, repeats) for d, folds in own.folds.items()},
-        "X_2004": markers.iloc[own.later].astype(float),
-        "y_2004": traits["weight"].iloc[own.later],
-    }
+    ids, repeats = males()[1].index[own.rows], [f"repeat_{r + 1}" for r in range(N_REPEATS)]
+    return {f"{d}_folds": pd.DataFrame(folds.T + 1, ids, repeats) for d, folds in own.folds.items()}

@@ -4,8 +4,9 @@ Nothing here is iterative or random, so machines agree to rounding error. The te
 every number with `evaluate` and scikit-learn's ridge.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -16,21 +17,56 @@ ALPHA = 1000
 
 @dataclass(frozen=True)
 class Design:
-    """The correlations under one design."""
+    """Each repeat's correlation under one design."""
 
-    fold_scores: np.ndarray  # repeats × folds
     estimates: np.ndarray  # the fold scores, weighted by size
     pooled: np.ndarray
 
 
 @dataclass(frozen=True)
+class Holdout:
+    """Mice that the model never saw, and its predictions for them."""
+
+    rows: np.ndarray
+    predicted: np.ndarray
+
+    @property
+    def y(self) -> np.ndarray:
+        return np.asarray(mice.column("weight")[self.rows])
+
+    @property
+    def score(self) -> float:
+        return r(self.y, self.predicted)
+
+    @property
+    def r_squared(self) -> float:
+        return float(1 - np.mean((self.y - self.predicted) ** 2) / self.y.var())
+
+    @cached_property
+    def resampled(self) -> np.ndarray:
+        """The correlation in each resample of the families, from each family's sums."""
+        labels, codes = np.unique(mice.column("family")[self.rows], return_inverse=True)
+        a, b = self.y - self.y.mean(), self.predicted - self.predicted.mean()
+        drawn = mice.resamples(len(labels))
+        terms = (np.ones(len(a)), a, b, a * a, b * b, a * b)
+        n, sa, sb, saa, sbb, sab = (np.bincount(codes, term)[drawn].sum(axis=1) for term in terms)
+        return np.asarray((n * sab - sa * sb) / np.sqrt((n * saa - sa**2) * (n * sbb - sb**2)))
+
+    @cached_property
+    def interval(self) -> np.ndarray:
+        return np.asarray(np.quantile(self.resampled, [0.025, 0.975]))
+
+
+@dataclass(frozen=True)
 class Results:
-    random: Design
-    family: Design
+    n_mice: int
+    designs: dict[str, Design]
+    tests: dict[str, Holdout]
     fitted: float  # the correlation in the training mice themselves
-    later: float
-    later_r2: float
-    later_refitted: float  # from a model that was fitted on the later mice
+    family_mean: float  # the baseline's mean correlation, with random folds
+
+    def mean(self, design: str) -> float:
+        return float(self.designs[design].estimates.mean())
 
 
 @cache
@@ -52,38 +88,49 @@ def r(y: np.ndarray, predicted: np.ndarray) -> float:
     return float(a @ b / (a @ a * (b @ b)) ** 0.5)
 
 
-def cross_validate(P: np.ndarray, y: np.ndarray, partitions: np.ndarray) -> Design:
-    """A fold's held-out residuals follow from its own block of P, without a refit."""
-    weights, scores, estimates, pooled = P @ y, [], [], []
+def cross_validate(
+    predict: Callable[[np.ndarray], np.ndarray], y: np.ndarray, partitions: np.ndarray
+) -> Design:
+    """`predict` takes the positions of a fold's mice, and learns from the others."""
+    estimates, pooled = [], []
     for folds in partitions:
         held_out = [np.flatnonzero(folds == k) for k in range(mice.N_FOLDS)]
-        predicted = y.copy()
+        predicted = np.empty(len(y))
         for test in held_out:
-            predicted[test] -= np.linalg.solve(P[test][:, test], weights[test])
-        scores.append([r(y[test], predicted[test]) for test in held_out])
-        estimates.append(np.bincount(folds) @ scores[-1] / len(y))
+            predicted[test] = predict(test)
+        estimates.append(sum(len(test) * r(y[test], predicted[test]) for test in held_out) / len(y))
         pooled.append(r(y, predicted))
-    return Design(np.array(scores), np.array(estimates), np.array(pooled))
+    return Design(np.array(estimates), np.array(pooled))
 
 
-@cache
-def refitted(rows: tuple[int, ...]) -> float:
-    y = mice.males()[1]["weight"].to_numpy()[list(rows)]
-    return r(y, y - ALPHA * residual_maker(np.array(rows)) @ y)
+def analyse(own: mice.Share) -> Results:
+    y, P = mice.column("weight")[own.rows], residual_maker(own.rows)
+    weights = P @ y
+    family = np.unique(mice.column("family")[own.rows], return_inverse=True)[1]
+
+    def ridge(test: np.ndarray) -> np.ndarray:
+        """A fold's held-out residuals follow from its own block of P, without a refit."""
+        return np.asarray(y[test] - np.linalg.solve(P[test][:, test], weights[test]))
+
+    def family_mean(test: np.ndarray) -> np.ndarray:
+        """A mouse with no brother in training gets the mean of all who are."""
+        training = np.ones(len(y))
+        training[test] = 0
+        sums, counts = np.bincount(family, training * y), np.bincount(family, training)
+        means = np.where(counts > 0, sums / counts.clip(1), sums.sum() / counts.sum())
+        return np.asarray(means[family[test]])
+
+    fitted, genetic = y - ALPHA * weights, weights @ kernel()[own.rows]
+    predicted = genetic + (fitted - genetic[own.rows]).mean()
+    return Results(
+        n_mice=len(y),
+        designs={name: cross_validate(ridge, y, folds) for name, folds in own.folds.items()},
+        tests={name: Holdout(rows, predicted[rows]) for name, rows in own.tests.items()},
+        fitted=r(y, fitted),
+        family_mean=float(cross_validate(family_mean, y, own.folds["random"]).estimates.mean()),
+    )
 
 
 @lru_cache(maxsize=4096)  # A student's questions share one analysis.
 def results(seed: int) -> Results:
-    own, weight = mice.share(seed), mice.males()[1]["weight"].to_numpy()
-    y, y_later, P = weight[own.rows], weight[own.later], residual_maker(own.rows)
-    fitted = y - ALPHA * (P @ y)
-    genetic = kernel()[own.rows].T @ (P @ y)
-    later = genetic[own.later] + (fitted - genetic[own.rows]).mean()
-    return Results(
-        random=cross_validate(P, y, own.folds["random"]),
-        family=cross_validate(P, y, own.folds["family"]),
-        fitted=r(y, fitted),
-        later=r(y_later, later),
-        later_r2=float(1 - np.mean((y_later - later) ** 2) / y_later.var()),
-        later_refitted=refitted(tuple(own.later.tolist())),
-    )
+    return analyse(mice.share(seed))

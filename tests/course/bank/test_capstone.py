@@ -1,8 +1,10 @@
-"""The capstone's numbers are those of `evaluate`, on any machine, and its data travel with it."""
+"""The capstone's key is true of each student's mice, on any machine, and its data go with it."""
 
+import csv
 import gzip
 import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -11,66 +13,127 @@ from sklearn.linear_model import Ridge
 from support import ROOT
 
 import repcv_lite as rcv
-from repcv_exercises.bank import capstone, mice, mice_paragraphs, mice_results
+from repcv_exercises.bank import capstone, load_bank, mice, mice_paragraphs, mice_results
+from repcv_exercises.bank.mice_study import Study
 from repcv_exercises.questions.rounding import TOLERANCE
 from repcv_lite.cli import main
-from repcv_lite.grading import Number, Workbook
+from repcv_lite.grading import Choice, Number, Workbook
 
-NUMBERS = [question for question in capstone.TOPIC.questions if isinstance(question, Number)]
-WORKBOOKS = [Workbook(f"s{i}", course="mice") for i in range(30)]
-
-
-def evaluated(given, design, **options):
-    parts = rcv.Partitions.from_table(given[f"{design}_folds"])
-    return rcv.evaluate(Ridge(alpha=1000), given["X"], given["y"], parts, metric="r", **options)
+QUESTIONS = [load_bank()[id] for id in capstone.TOPIC.ids]
+NUMBERS = [question for question in QUESTIONS if isinstance(question, Number)]
+CHOICES = [question for question in QUESTIONS if isinstance(question, Choice)]
+BELOW_ZERO = Workbook("s618", course="mice")  # Its mean, with the folds that suit it, is negative.
+WORKBOOKS = [BELOW_ZERO, *(Workbook(f"s{i}", course="mice") for i in range(30))]
 
 
-def suited(workbook):
-    return "family" if "new families" in workbook["mice-mean"].show() else "random"
+def study_of(workbook):
+    return Study(**workbook["mice-mean"]._variant.given)
 
 
-def test_each_student_has_one_study_of_their_own():
-    studies = set()
-    for workbook in WORKBOOKS:
-        given, other = workbook["mice-mean"].given, workbook["mice-later"].given
-        assert all(given[name].equals(other[name]) for name in given)
-        studies.add(tuple(given["y"].index))
-        assert (given["family_folds"].groupby(given["family"]).nunique() == 1).all(axis=None)
-        traits = mice.males()[1]
-        early, later = traits.loc[given["y"].index], traits.loc[given["y_2004"].index]
-        assert (set(early["year"]), set(later["year"])) == ({2003}, {2004})
-        assert not set(early["family"]) & set(later["family"])
-        assert 75 <= early["family"].nunique() <= 95
-        choice = workbook["mice-design"]
-        assert choice.options[choice.model_answer()].lower().startswith(suited(workbook))
-        assert workbook["mice-gap"].model_answer() > 0  # as "Predict first" says
-    assert len(studies) == len(WORKBOOKS)
-    assert {suited(workbook) for workbook in WORKBOOKS} == {"family", "random"}
+def key(workbook, id):
+    return workbook[id].options[workbook[id].model_answer()]
+
+
+def run(code, exercise):
+    namespace = {"np": np, "given": exercise.given}
+    exec(code, namespace)
+    return namespace
+
+
+def test_each_student_has_families_and_two_tests_of_their_own():
+    seen = set()
+    for workbook in WORKBOOKS[:8]:
+        first, given = workbook["mice-mean"].given, workbook["mice-later"].given
+        assert set(first) == {"X", "y", "family", "random_folds", "family_folds"}
+        assert first["y"].equals(given["y"])
+        assert (first["family_folds"].groupby(first["family"]).nunique() == 1).all(axis=None)
+        own, brothers, new = (given[f"family{suffix}"] for suffix in ("", "_brothers", "_new"))
+        assert sorted([*own.index, *brothers.index, *new.index]) == sorted(mice.males()[1].index)
+        assert (own.nunique(), new.nunique()) == (85, 57)
+        assert set(brothers) <= set(own) and not set(new) & set(own)
+        assert len(brothers) / (len(own) + len(brothers)) == pytest.approx(1 / 3, abs=0.03)
+        seen |= {tuple(part.index) for part in (own, brothers, new)}
+    assert len(seen) == 3 * 8
+
+
+def check_the_key(workbook):
+    """Answer each judgement from numbers that are rounded as a student sees them."""
+    found, shown = study_of(workbook).found, workbook["mice-paragraph"].show()
+    task, design = ("new", "family") if "new families" in shown else ("brothers", "random")
+    target = float(re.search(r"at least (\d\.\d+)", shown)[1])
+    random, family = (round(found.mean(name), 3) for name in ("random", "family"))
+    tests = {name: round(test.score, 3) for name, test in found.tests.items()}
+    estimates, (low, high) = found.designs[design].estimates.round(3), found.tests[task].interval
+    both = abs(tests["brothers"] - random) < abs(tests["brothers"] - family)
+    both &= abs(tests["new"] - family) < abs(tests["new"] - random)
+    inside = estimates.min() <= tests[task] <= estimates.max()
+    verdict = "reaches" if round(low, 2) >= target else "falls" if high <= target else ""
+    beginnings = {
+        "mice-design": design.capitalize(),
+        "mice-gap": "Ridge" if random > round(found.family_mean, 3) else "The family's mean",
+        "mice-nearer": "Each test" if both else "At least one",
+        "mice-agreement": "Mine is inside" if inside else "Mine is outside",
+        "mice-decision": f"The test shows that the model {verdict}" if verdict else "The test leav",
+    }
+    for id, beginning in beginnings.items():
+        assert key(workbook, id).startswith(beginning), (workbook.student, id)
+    covered = "includes the mean" in workbook["mice-agreement"].solution()
+    assert covered == (low <= found.mean(design) <= high)
+    assert low < tests[task] < high and target > 0
+    for question in NUMBERS:
+        exercise = workbook[question.id]
+        assert exercise.check(re.search(r"Answer: (\S+)\*\*", exercise.solution())[1]).correct
+    return beginnings
+
+
+def test_the_key_is_true_for_each_student_and_differs_between_them():
+    keys = [check_the_key(workbook) for workbook in WORKBOOKS]
+    assert [len({each[id] for each in keys}) for id in keys[0]] == [2, 2, 2, 2, 3]
+    assert study_of(BELOW_ZERO).mean < 0
+
+
+def test_what_the_text_says_of_most_students():
+    studies = [study_of(workbook) for workbook in WORKBOOKS]
+    assert np.mean([s.found.mean("random") > s.found.mean("family") for s in studies]) > 0.9
+    assert np.mean([min(s.nearer_by, s.other.nearer_by) > 0 for s in studies]) > 0.6
+    assert np.mean([s.inside_by < 0 for s in studies]) > 0.4
+
+
+def test_most_points_are_for_judgement_and_each_half_of_an_answer_counts():
+    assert len(CHOICES) > len(NUMBERS)
+    for question in CHOICES:
+        options = WORKBOOKS[1][question.id].options.values()
+        halves = [re.split(r"(?<=[.,]) ", text, maxsplit=1) for text in options]
+        findings, conclusions = map(Counter, zip(*halves, strict=True))
+        assert set(findings.values()) == {len(conclusions)} and len(findings) > 1
+        assert set(conclusions.values()) == {len(findings)} and len(conclusions) > 1
 
 
 @pytest.mark.parametrize("question", NUMBERS, ids=lambda question: question.id)
 def test_the_printed_solution_runs_and_agrees_to_rounding_error(question):
-    for workbook in WORKBOOKS[:4]:
+    for workbook in {study_of(w).task: w for w in reversed(WORKBOOKS)}.values():
         exercise = workbook[question.id]
-        namespace = {"np": np, "given": exercise.given}
-        exec(exercise.solution().split("```")[1], namespace)
-        assert namespace["answer"] == pytest.approx(exercise.model_answer(), abs=1e-10)
-        assert exercise.check(round(namespace["answer"], question.decimals)).correct
+        answer = run(exercise.solution().split("```")[1], exercise)["answer"]
+        assert answer == pytest.approx(exercise.model_answer(), abs=1e-10)
 
 
-def test_the_numbers_in_the_report_are_accepted():
-    for workbook in WORKBOOKS[:8]:
-        report = evaluated(workbook["mice-mean"].given, suited(workbook)).report()
-        assert workbook["mice-mean"].check(re.search(r"Mean +(\S+)", report)[1]).correct
-        assert workbook["mice-sd"].check(re.search(r"SD of repeats +(\S+)", report)[1]).correct
+def test_the_reports_hold_the_numbers_that_the_key_rests_on():
+    for workbook in WORKBOOKS[:3]:
+        study, done = study_of(workbook), run(capstone.EVALUATE, workbook["mice-mean"])
+        result = done[capstone.RESULTS[study.design]]
+        assert workbook["mice-mean"].check(re.search(r"Mean +(\S+)", result.report())[1]).correct
+        assert list(result.estimates) == pytest.approx(study.estimates, abs=1e-10)
+        assert done["by_mouse"].baseline.score == pytest.approx(study.found.family_mean, abs=1e-10)
+        assert f"{study.found.family_mean:.3f}" in done["by_mouse"].report()
 
 
 def test_another_machine_cannot_change_a_mark():
     """Other arithmetic, here a refit of each fold, moves a number by far less than the margin."""
-    margin = (TOLERANCE - 0.5) * 10.0 ** -max(question.decimals for question in NUMBERS)
-    found = mice_results.results(7)
-    refitted = evaluated(mice.tables(7), "family", shortcut=False).estimates
-    assert np.abs(refitted - found.family.estimates).max() < margin / 1000
+    margin = (TOLERANCE - 0.5) * 10.0**-4
+    given, study = BELOW_ZERO["mice-mean"].given, study_of(BELOW_ZERO)
+    parts = rcv.Partitions.from_table(given["family_folds"])
+    result = rcv.evaluate(Ridge(1000), given["X"], given["y"], parts, metric="r", shortcut=False)
+    assert np.abs(result.estimates - study.estimates).max() < margin / 1000
     # Rounding errors grow by at most the condition number, which is largest for all the mice.
     condition = 1 + np.trace(mice_results.kernel()) / mice_results.ALPHA
     assert condition * np.finfo(float).eps < margin / 1000
@@ -78,60 +141,63 @@ def test_another_machine_cannot_change_a_mark():
 
 def test_numpys_generators_are_not_used(monkeypatch):
     monkeypatch.setattr(np, "random", None)
-    assert mice_results.results.__wrapped__(8).later > 0
-
-
-def test_the_surprise_that_the_guide_warns_of():
-    found = [mice_results.results(w["mice-later"]._variant.given["seed"]) for w in WORKBOOKS]
-    assert np.mean([each.later > each.family.estimates.max() for each in found]) > 0.75
+    mice.resamples.cache_clear()
+    low, high = mice_results.analyse(mice.share(8)).tests["new"].interval
+    assert low < high
 
 
 def test_slips_as_a_student_would_make_them():
-    named = []
-    for workbook in WORKBOOKS[:5]:
-        given, design = workbook["mice-mean"].given, suited(workbook)
-        X, y, X_later, y_later = (given[name] for name in ("X", "y", "X_2004", "y_2004"))
-        results = {name: evaluated(given, name) for name in ("random", "family")}
-        result, other = results[design], results[capstone.OTHER[design]]
-        pooled = {name: r.rescore("r", "pooled").summary().mean for name, r in results.items()}
-        model, on_test = Ridge(alpha=1000).fit(X, y), Ridge(alpha=1000).fit(X_later, y_later)
-        fitted = np.corrcoef(model.predict(X), y)[0, 1]
-        slips = {
-            ("mean", "other-design"): other.summary().mean,
-            ("mean", "best-repeat"): result.summary().max,
-            ("mean", "pooled"): pooled[design],
-            ("mean", "training-fit"): fitted,
-            ("sd", "other-design"): other.summary().sd,
-            ("sd", "divided-by-r"): np.std(result.estimates),
-            ("sd", "standard-error"): result.estimates.sem(),
-            ("sd", "variance-for-sd"): result.estimates.var(),
-            ("sd", "sd-over-folds"): result.fold_scores["score"].std(),
-            ("gap", "reversed"): (results["family"].estimates - results["random"].estimates).mean(),
-            ("gap", "same-folds-twice"): 0,
-            ("gap", "pooled"): pooled["random"] - pooled["family"],
-            ("later", "r-squared"): model.score(X_later, y_later),
-            ("later", "fitted-on-test"): np.corrcoef(on_test.predict(X_later), y_later)[0, 1],
-            ("later", "training-fit"): fitted,
-        }
-        for (id, name), answer in slips.items():
-            exercise = workbook[f"mice-{id}"]
-            if name in {known.verdict.mistake for known in exercise._variant.expected}:
-                assert exercise.check(answer).mistake == name
-                named.append((id, name))
-    assert set(named) == set(slips) and len(named) > 0.9 * 5 * len(slips)
-    assert "`rcv.partition` would draw other" in WORKBOOKS[0]["mice-mean"].check(0.99).message
+    workbook = WORKBOOKS[1]
+    study, done = study_of(workbook), run(capstone.EVALUATE, workbook["mice-mean"])
+    result, other = (done[capstone.RESULTS[s.design]] for s in (study, study.other))
+    resampled = run(f"{capstone.FIT}\n{capstone.RESAMPLE}", workbook["mice-interval"])
+    model, scores, given = resampled["model"], resampled["scores"], workbook["mice-later"].given
+
+    def correlation(suffix):
+        return np.corrcoef(model.predict(given[f"X{suffix}"]), given[f"y{suffix}"])[0, 1]
+
+    slips = {
+        ("mean", "other-design"): other.summary().mean,
+        ("mean", "best-repeat"): result.summary().max,
+        ("mean", "baseline"): done["by_mouse"].baseline.score,
+        ("mean", "pooled"): result.rescore("r", "pooled").summary().mean,
+        ("later", "other-test"): correlation(f"_{study.other.task}"),
+        ("later", "r-squared"): model.score(given[f"X_{study.task}"], given[f"y_{study.task}"]),
+        ("later", "training-fit"): correlation(""),
+        ("interval", "upper-end"): np.quantile(scores, 0.975),
+        ("interval", "ninety"): np.quantile(scores, 0.05),
+        ("interval", "lowest-score"): min(scores),
+    }
+    for (id, name), answer in slips.items():
+        assert workbook[f"mice-{id}"].check(answer).mistake == name
+    assert "any that you draw yourself" in workbook["mice-mean"].check(0.99).message
 
 
-def test_the_paragraph_has_a_rubric_and_examples_that_are_nobodys_answers():
-    first, second = (w["mice-paragraph"].check("Mine.") for w in WORKBOOKS[:2])
-    assert first.correct is None and first.message == second.message
-    assert re.findall(r"A (\w+) paragraph: (\d+) of 10", first.message) == [
-        ("weak", "0"),
-        ("middling", "6"),
-        ("strong", "10"),
-    ]
+def test_the_paragraph_has_a_rubric_and_no_strong_example_to_copy():
+    exercise, marks = WORKBOOKS[1]["mice-paragraph"], r"A (\w+) paragraph: (\d+) of 12"
+    feedback = exercise.check("Mine.")
+    assert feedback.correct is None
+    assert re.findall(marks, feedback.message) == [("weak", "0"), ("middling", "6")]
+    assert re.findall(marks, exercise.solution())[-1] == ("strong", "12")
     assert all(text in capstone.paragraph.wording for text in mice_paragraphs.CRITERIA.values())
-    assert mice_paragraphs.numbers()["random"] > mice_paragraphs.numbers()["high"]
+
+
+def test_the_examples_are_true_of_their_numbers():
+    study = mice_paragraphs.EXAMPLE
+    low, high = study.test.interval
+    assert 0 < low < study.mean < high and study.verdict == "open" and study.inside_by < 0
+    assert study.other.mean > study.target > study.test.score
+
+
+def test_work_on_the_first_version_keeps_its_marks(tmp_path):
+    """Version 0.2.0 wrote this notebook's outputs, and gave it these marks."""
+    (folder := tmp_path / "class").mkdir()
+    shutil.copy(ROOT / "tests/data/submissions/capstone-version-1.json", folder / "a.ipynb")
+    main(["grade", str(folder), "--out", str(tmp_path / "marks.csv")])
+    [row] = csv.DictReader((tmp_path / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [row[name] for name in ("status", "score", "out_of")] == ["graded", "4", "5"]
+    ids = ["design", "mean", "sd", "gap", "later", "paragraph"]
+    assert [row[f"mice-{id}"] for id in ids] == ["1", "1", "1", "0", "1", "written"]
 
 
 @pytest.fixture
@@ -139,6 +205,7 @@ def leave_the_clone(tmp_path, monkeypatch):
     """Call it to be where a wheel would be."""
     monkeypatch.chdir(tmp_path)
     mice.males.cache_clear()
+    mice.column.cache_clear()
     mice_results.results.cache_clear()
     return lambda: monkeypatch.setattr(mice, "__file__", str(tmp_path / "a/b/c/mice.py"))
 
@@ -151,14 +218,14 @@ def test_the_data_and_their_licence_go_beside_the_notebook(leave_the_clone, monk
     assert "Valdar" in Path("out/mice-data/README.md").read_text(encoding="utf-8")
     leave_the_clone()
     monkeypatch.chdir("out")
-    assert Workbook("s1")["mice-mean"].given["X"].shape == (300, 2070)
+    assert Workbook("s1")["mice-mean"].given["X"].shape[1] == 2070
 
 
 def test_without_the_data_the_other_topics_still_work(leave_the_clone, capsys):
     leave_the_clone()
     assert main(["exercises", "all", "--key", "key.html"]) == 0
     assert "Left out: the capstone. The capstone needs mice_markers" in capsys.readouterr().out
-    assert len(list(Path("all").iterdir())) == 9
+    assert Path("all/09-judgement.ipynb").exists() and not Path("all/10-capstone.ipynb").exists()
     assert main(["exercises", "one", "--topics", "capstone"]) == 1
     assert "mice-data" in capsys.readouterr().err and not Path("one").exists()
     with pytest.raises(ValueError, match="Put the folder mice-data"):
