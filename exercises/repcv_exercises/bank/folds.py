@@ -100,7 +100,7 @@ OBSERVATIONS = {
     "{high} to {low}, and their mean correlation rises.",
     "fold-size": "Going from 10 folds to 100, the mean correlation of 50 repeats on {n} lines "
     "falls from {high} to {low}, and their mean MSE falls slightly.",
-    "partitions": "With 10 folds of {n} lines, two seeds give MSEs of {high} and {low}. With {n} "
+    "partitions": "With {n} lines in 2 folds, two seeds give MSEs of {high} and {low}. With {n} "
     "folds, the two seeds agree in every digit.",
     "sample": "Two stations each test {n} lines of one population, in the same way. With {n} "
     "folds, one gets an MSE of {high} and the other {low}.",
