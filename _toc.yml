@@ -17,6 +17,7 @@ parts:
       - file: book/standard-error
       - file: book/how-many-folds
       - file: book/families
+      - file: book/markers
       - file: book/few-cases
       - file: book/leakage
       - file: book/comparing
