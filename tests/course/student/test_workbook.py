@@ -86,7 +86,8 @@ def test_a_decimal_comma_inside_the_call(mean):
 
 
 def test_a_thousands_separator_is_not_taken_for_a_decimal_comma():
-    assert "thousands" in Workbook("s1")["nested-fits"].check("1,200").message
+    [attempt] = Workbook("s1")["nested-fits"].check("1,200").output()[MEDIA_TYPE]["attempts"]
+    assert attempt["answer"] == 1200
 
 
 anything = st.recursive(
