@@ -1,4 +1,5 @@
-// Turns Sphinx's single page into a book for print. See print_pdf.py.
+// Turns Sphinx's single page into a book for print, and the slides into an instructor's copy.
+// See print_pdf.py.
 
 const CHAPTERS = ".toctree-wrapper > section";
 
@@ -6,7 +7,11 @@ function append(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-const titleOf = (chapter) => chapter.querySelector("h2").textContent.replace(/#$/, "");
+function titleOf(heading) {
+  const copy = heading.cloneNode(true);
+  copy.querySelectorAll("msqrt").forEach((root) => root.prepend("√")); // It is drawn, not written.
+  return copy.textContent.replace(/#$/, "");
+}
 
 // Ids are unique only within a chapter, so each gets its chapter's name in front.
 // Sphinx marks a chapter with an empty element before it, which would print a page early.
@@ -31,7 +36,7 @@ function addAnswers() {
   const answers = append([...document.querySelectorAll(".toctree-wrapper")].at(-1), "section");
   append(answers, "h2", { id: "answers", textContent: "Answers to the quick checks" });
   for (const chapter of chapters) {
-    append(answers, "h3", { textContent: titleOf(chapter) });
+    append(answers, "h3", { textContent: titleOf(chapter.querySelector("h2")) });
     for (const question of chapter.querySelectorAll(".quiz-question")) {
       question.querySelector("[data-action=solution]").click();
       const answer = append(answers, "div", { className: "print-answer" });
@@ -46,7 +51,7 @@ function addContents() {
   append(contents, "h2", { textContent: "Contents" });
   for (const chapter of document.querySelectorAll(CHAPTERS)) {
     const href = `#${chapter.querySelector("h2").id}`;
-    append(append(contents, "a", { href, textContent: titleOf(chapter) }), "span");
+    append(append(contents, "a", { href, textContent: titleOf(chapter.querySelector("h2")) }), "span");
   }
   document.querySelector(".toctree-wrapper").before(contents);
 }
@@ -62,6 +67,14 @@ function settleLinks() {
   });
 }
 
+// On paper nothing can be unfolded. So the only code left out is that whose output stands for it.
+function unfold() {
+  for (const fold of document.querySelectorAll("article details")) {
+    if (fold.matches(".hide.above-input:has(~ .cell_output)")) fold.remove();
+    else fold.open = true;
+  }
+}
+
 function prepareForPrint(lessonOnly) {
   nameIdsByChapter();
   const [, ...laterParts] = document.querySelectorAll(".toctree-wrapper");
@@ -70,8 +83,20 @@ function prepareForPrint(lessonOnly) {
   addAnswers();
   addContents();
   settleLinks();
-  document.querySelectorAll("details.sd-dropdown").forEach((answer) => (answer.open = true));
+  unfold();
   document.querySelectorAll("img").forEach((image) => (image.loading = "eager"));
+}
+
+function putNotesUnderSlides() {
+  document.body.classList.add("print-notes");
+  for (const notes of document.querySelectorAll(".slides-start ~ section .notes")) {
+    notes.closest(".slides-start ~ section").after(notes);
+  }
+}
+
+function headings() {
+  const all = [...document.querySelectorAll("h1, h2, h3, h4, h5, h6")];
+  return all.filter((heading) => heading.checkVisibility()).map(titleOf);
 }
 
 function numberContents(pages) {

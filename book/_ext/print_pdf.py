@@ -1,12 +1,15 @@
-"""Print the built book with Chromium: the whole of it, a handout of the lesson, the slides."""
+"""Print the built book with Chromium: the whole of it, a handout of the lesson, and the slides
+without and with their speaker notes."""
 
 import io
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from chromium import find_chromium
 from playwright.sync_api import Browser, Page, sync_playwright
-from pypdf import PdfReader
+from pypdf import PdfReader, PdfWriter
+from pypdf.generic import DictionaryObject, NameObject, TextStringObject
 
 BUILD = Path(__file__).parents[2] / "_build"
 PAGE_NUMBER = '<div style="font-size:8px;width:100%;text-align:center" class="pageNumber"></div>'
@@ -14,8 +17,10 @@ PAGE_NUMBER = '<div style="font-size:8px;width:100%;text-align:center" class="pa
 
 def opened(browser: Browser, file: Path) -> Page:
     page = browser.new_page(color_scheme="light")
+    page.emulate_media(media="print")
     page.goto(file.as_uri())
     page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
+    page.add_script_tag(path=Path(__file__).with_name("print.js"))
     return page
 
 
@@ -29,7 +34,6 @@ def single_page(build: Path) -> Path:
 
 def prepared(browser: Browser, build: Path, lesson_only: bool) -> Page:
     page = opened(browser, single_page(build))
-    page.add_script_tag(path=Path(__file__).with_name("print.js"))
     page.evaluate("lessonOnly => prepareForPrint(lessonOnly)", lesson_only)
     return page
 
@@ -56,6 +60,24 @@ def page_numbers(pdf: bytes) -> dict[str, int]:
     }
 
 
+def bookmarks(parent: DictionaryObject) -> Iterator[DictionaryObject]:
+    """Every bookmark below this one, in the order of reading."""
+    link = parent.get("/First")
+    while link:
+        yield (bookmark := link.get_object())
+        yield from bookmarks(bookmark)
+        link = bookmark.get("/Next")
+
+
+def save_a4(page: Page, path: Path) -> None:
+    """Chromium's bookmarks double a heading that tops a page, and run its lines together."""
+    pdf = PdfWriter(io.BytesIO(print_a4(page)), incremental=True)
+    titles = page.evaluate("headings()")
+    for bookmark, title in zip(bookmarks(pdf.get_outline_root()), titles, strict=True):
+        bookmark[NameObject("/Title")] = TextStringObject(title)
+    pdf.write(path)
+
+
 def print_all(browser: Browser, build: Path) -> list[Path]:
     folder = build / "pdf"
     folder.mkdir(exist_ok=True)
@@ -63,9 +85,12 @@ def print_all(browser: Browser, build: Path) -> list[Path]:
         page = prepared(browser, build, lesson_only)
         # Only printing tells where the chapters fall, so the contents take a second print.
         page.evaluate("pages => numberContents(pages)", page_numbers(print_a4(page)))
-        (folder / f"{name}.pdf").write_bytes(print_a4(page))
+        save_a4(page, folder / f"{name}.pdf")
+        page.close()
     slides = opened(browser, build / "html/book/teaching/slides.html")
     slides.pdf(path=folder / "slides.pdf", width="10in", height="5.625in", print_background=True)
+    slides.evaluate("putNotesUnderSlides()")
+    save_a4(slides, folder / "slides-with-notes.pdf")
     return sorted(folder.glob("*.pdf"))
 
 

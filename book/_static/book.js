@@ -13,6 +13,21 @@ addEventListener("load", async () => {
   }
 });
 
+// On a phone the contents are a drawer, which the theme leaves over the section that was tapped.
+addEventListener("click", (event) => event.target.closest("dialog a[href]")?.closest("dialog").close(), true);
+
+// Sphinx takes a search's excerpts from the whole page, with its menus, buttons and controls.
+addEventListener("DOMContentLoaded", () => {
+  if (typeof Search === "undefined") return;
+  const FURNITURE = ".headerlink, script, style, button, [hidden], .hide > summary, .explorer, .quiz, .tag_check";
+  Search.htmlToText = (html, anchor) => {
+    const page = new DOMParser().parseFromString(html, "text/html");
+    for (const element of page.querySelectorAll(`article :is(${FURNITURE})`)) element.remove();
+    const place = page.getElementById(anchor.slice(1)) ?? page.querySelector("article");
+    return place.textContent;
+  };
+});
+
 // From disk, a browser shows a linked notebook as raw JSON, and lets no script fetch it.
 // So each notebook has a script beside it, which hands its text to this function.
 function saveNotebook(name, text) {

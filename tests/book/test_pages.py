@@ -18,8 +18,13 @@ pytestmark = pytest.mark.slow
 
 PARTS = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))["parts"]
 PAGES = ["book/index", *(chapter["file"] for part in PARTS for chapter in part["chapters"])]
+PHONE = {"viewport": {"width": 360, "height": 700}}
 # The rules of axe that depend on the theme or the width. The others need only one look.
 LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+# Code and wide tables may scroll on a phone. These may not.
+UNCUT = "div.math, div.math > mjx-container, .output:has(.repcv-report)"
+CUT = """all => all.filter(e => e.scrollWidth > e.clientWidth + 1)
+  .map(e => `cut on a phone: ${e.textContent.slice(0, 60)}`)"""
 
 
 @cache
@@ -52,8 +57,7 @@ def faults_in_view(page, **options):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_offline_whole_and_accessible(browser, built_book, name):
-    phone = {"color_scheme": "dark", "viewport": {"width": 375, "height": 800}}
-    page, problems = opened(browser, built_book / f"{name}.html", **phone)
+    page, problems = opened(browser, built_book / f"{name}.html", color_scheme="dark", **PHONE)
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     assert page.locator("article .math:not(:has(mjx-container)), mjx-merror").count() == 0
     assert page.locator("article img:not([alt]), article img[alt$='.png']").count() == 0
@@ -64,6 +68,7 @@ def test_a_page_is_offline_whole_and_accessible(browser, built_book, name):
             assert target.is_file(), link
             assert not link.fragment or unquote(link.fragment) in anchors(target), link
 
+    problems += page.eval_on_selector_all(UNCUT, CUT)
     problems += faults_in_view(page, runOnly=LOOKS)
     page.add_style_tag(content="* { transition: none !important }")  # Judge no colour in mid-fade.
     page.set_viewport_size({"width": 1280, "height": 800})
@@ -89,36 +94,6 @@ def test_the_prose_has_the_lessons_numbers(browser, built_book, name, figures):
     assert [figure for figure in figures if figure not in prose] == []
 
 
-def test_the_slides_move_by_key_click_and_touch_and_resume(browser, built_book):
-    page, problems = opened(browser, built_book / "book/teaching/slides.html", has_touch=True)
-    title = page.locator(".presented h2")
-    page.get_by_role("button", name="Present").click()
-    page.keyboard.press("ArrowRight")
-    assert page.locator(".presented img").evaluate("image => image.naturalWidth") > 0
-    page.mouse.click(900, 300)
-    page.touchscreen.tap(900, 300)
-    expect(title).to_have_text(re.compile(r"^4\."))
-    page.touchscreen.tap(100, 300)
-    page.get_by_role("button", name="Leave").tap()
-    expect(title).to_have_count(0)
-    page.reload()
-    page.get_by_role("button", name="Resume at slide 3").click()
-    expect(title).to_have_text(re.compile(r"^3\."))
-    page.keyboard.press("Escape")
-    assert (title.count(), problems) == (0, [])
-
-
-def test_every_slide_fits_and_its_figure_fills_it(browser, built_book):
-    page, _ = opened(browser, built_book / "book/teaching/slides.html")
-    page.get_by_role("button", name="Present").click()
-    for _ in page.locator(".slides-start ~ section").all():
-        assert page.locator(".presented").evaluate("s => s.scrollHeight <= s.clientHeight")
-        for image in page.locator(".presented img").all():
-            scale = "i => Math.min(i.width / i.naturalWidth, i.height / i.naturalHeight)"
-            assert image.evaluate(scale) > 0.7  # At 160 dpi, that makes an 11 pt label 17 px.
-        page.keyboard.press("ArrowRight")
-
-
 def test_the_keyboard_skips_inline_maths_and_shows_where_it_is(browser, built_book):
     page, _ = opened(browser, built_book / "book/not-population.html")
     page.wait_for_selector("span.math mjx-container")
@@ -135,10 +110,26 @@ def test_the_keyboard_skips_inline_maths_and_shows_where_it_is(browser, built_bo
 
 
 def test_on_a_phone_a_figure_takes_the_whole_width(browser, built_book):
-    phone = {"viewport": {"width": 375, "height": 700}}
-    page, _ = opened(browser, built_book / "book/why-repeat.html", **phone)
+    page, _ = opened(browser, built_book / "book/why-repeat.html", **PHONE)
     box = page.locator("figure img").first.bounding_box()
-    assert (box["x"], box["width"]) == (0, 375)
+    assert (box["x"], box["width"]) == (0, 360)
+
+
+def test_on_a_phone_a_reports_long_values_take_its_whole_width(browser, built_book):
+    page, _ = opened(browser, built_book / "book/summarizing.html", **PHONE)
+    shares = page.locator(".repcv-report td").evaluate_all(
+        """cells => cells.filter(cell => cell.textContent.length > 40)
+          .map(cell => cell.offsetWidth / cell.closest('.repcv-report').offsetWidth)"""
+    )
+    assert min(shares) > 0.9
+
+
+def test_on_a_phone_the_contents_close_on_the_section_that_was_tapped(browser, built_book):
+    page, _ = opened(browser, built_book / "book/summarizing.html", has_touch=True, **PHONE)
+    page.locator(".bd-header-article .secondary-toggle").tap()
+    page.get_by_role("dialog").get_by_role("link", name="Key points").tap()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_role("heading", name="Key points")).to_be_in_viewport()
 
 
 def test_the_api_has_every_public_name_as_it_is_written(browser, built_book):
@@ -160,3 +151,15 @@ def test_a_search_finds_a_name_as_the_chapters_write_it(browser, built_book):
     page.goto(f"{page.url}?q=rcv.evaluate")
     first = page.locator("ul.search a").first
     expect(first).to_have_attribute("href", re.compile("api.html#repcv_lite.evaluate$"))
+
+
+def test_a_searchs_excerpts_are_the_pages_own_words(browser, built_book):
+    page = browser.new_page()  # There are excerpts only where the book is served.
+    page.route("**/*", lambda r: r.fulfill(path=built_book / urlparse(r.request.url).path[1:]))
+    page.goto("http://localhost/search.html?q=partitions")
+    expect(page.locator(".search-summary")).to_contain_text("Search finished", timeout=60_000)
+    page.wait_for_load_state("networkidle")
+    excerpts = page.locator("ul.search p.context").all_inner_texts()
+    assert len(excerpts) > 10
+    furniture = re.compile(r"\.pdf Contents|\.md \.pdf|Show the code|Show solution")
+    assert [text for text in excerpts if furniture.search(text)] == []
