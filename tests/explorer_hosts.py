@@ -45,6 +45,11 @@ def write_page(folder, parts):
     return path
 
 
+def uncover(page):
+    """Skip each guess that a page of the book asks for, so that its results show."""
+    page.evaluate("document.querySelectorAll('.predict-cover button').forEach(b => b.click())")
+
+
 def install_colab_kernel(folder):
     """Make a JupyterLab in this folder run its notebooks on Colab's versions."""
     packages, data = folder / "colab", folder / "jupyter_data_dir"

@@ -9,6 +9,7 @@ from urllib.request import url2pathname
 import pytest
 import yaml
 from axe_playwright_python.sync_playwright import Axe
+from explorer_hosts import uncover
 from playwright.sync_api import expect
 from support import ROOT
 
@@ -40,6 +41,7 @@ def opened(browser, path, **options):
     page.on("request", lambda r: r.url.startswith("http") and problems.append(f"network: {r.url}"))
     page.goto(path.as_uri())
     page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
+    uncover(page)
     return page, problems
 
 

@@ -3,6 +3,7 @@
 import pytest
 from explorer_cases import BOOK, CASES, NAMES, explorer
 from matplotlib import rc_context
+from matplotlib.legend import Legend
 
 from repcv_lite.explorers.frontends import drawing
 
@@ -13,5 +14,6 @@ def test_no_words_are_cut_off_even_with_the_books_large_font(name):
         for panel in explorer(name).scene(**values).panels:
             with rc_context(fname=BOOK / "matplotlibrc"):
                 figure = drawing.figure([panel])
-                words = figure.axes[0].get_tightbbox()
+                (ax,) = figure.axes
+                words = ax.get_tightbbox(bbox_extra_artists=ax.findobj(Legend))
             assert figure.bbox.count_contains(words.corners()) == 4, panel.title

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from explorer_cases import CASES, NAMES, assert_quotes, expect_paired, explorer
-from explorer_hosts import page_size, write_page
+from explorer_hosts import page_size, uncover, write_page
 from playwright.sync_api import expect
 from support import wheat
 
@@ -92,6 +92,7 @@ def test_the_built_book_shows_the_librarys_numbers(visit, built_book, name):
     assert paths, f"No page of the book has the {name} explorer."
     for path in paths:
         page = visit(path)
+        uncover(page)
         for root in page.locator(f"[{marker}]").all():
             check_case(root, IN_THE_BOOK[name])
         for theme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
