@@ -87,6 +87,16 @@ def test_the_result_is_the_readers_and_their_files_are_unchanged(tmp_path, capsy
     assert printed == {path.parent.name for path in tmp_path.glob("run-*/folds.csv")}
 
 
+def test_the_demonstration_can_be_read_from_its_plink_files():
+    example = {}
+    exec(CELLS[0].source, example)
+    from_csv = run_all(example["demo"], {})
+    files = {"marker_file": "markers.bed", "trait_file": "markers.fam"}
+    from_plink = run_all(example["demo"], PLINK | files)
+    np.testing.assert_array_equal(from_plink["markers"], from_csv["markers"])
+    assert from_plink["y"].to_dict() == from_csv["y"].to_dict()
+
+
 def test_a_disease_in_plinks_coding(tmp_path):
     status = 1 + (STUDY.y > np.median(STUDY.y))
     write_plink(tmp_path, [0, *status[1:]])
