@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-# Other classes are named by the words of their own name.
+# scikit-learn's other classes are named by the words of their own name.
 WORDS = {
     "GBLUP": "genomic best linear unbiased prediction (GBLUP)",
     "KNeighborsClassifier": "nearest-neighbour classification",
@@ -43,8 +43,10 @@ def in_words(thing: Any) -> str:
         and value is not None
         and (key in ALWAYS_SAID or repr(value) != repr(defaults.get(key)))
     }
-    words = " ".join(re.findall(r"[A-Z][a-z\d]+|[A-Z\d]+(?![a-z])", name)) or name
-    words = WORDS.get(name, re.sub(r"[A-Z][a-z]", lambda start: start[0].lower(), words))
+    words = WORDS.get(name, name)
+    if name not in WORDS and type(thing).__module__.startswith("sklearn."):
+        words = re.sub(r"[A-Z][a-z]", lambda start: f" {start[0].lower()}", name).strip()
+        words = words.replace("CV", " with cross-validation")
     return words + (f" ({value_in_words(said)})" if said else "")
 
 

@@ -13,7 +13,7 @@ from .recipe import NoShortcut
 from .ridge import require_saving, routes, solves, vouch_for
 from .tall import Answer, TallRidge, Training
 from .wide import MAX_CONDITION
-from .wide_reml import LOOKOUTS, NODES, WideREML, choice
+from .wide_reml import MOST_POINTS, WideREML, choice
 
 
 def gblup_fits(
@@ -28,8 +28,8 @@ def answers(
     X: Array, y: Array, fixed: Array, parts: Partitions, precomputed: bool
 ) -> Iterator[Answer]:
     n, p = X.shape
-    held_out, n_points = n / parts.n_folds, len(NODES) + 2 * len(LOOKOUTS) + 2
-    wide = 10 * n**3 + n_points * (n**3 + solves(parts) * held_out**2 * (held_out / 3 + 100))
+    held_out = n / parts.n_folds
+    wide = 10 * n**3 + MOST_POINTS * (n**3 + solves(parts) * held_out**2 * (held_out / 3 + 100))
     tall = solves(parts) * p * p * (held_out + 10 * p + 3000)
     route, gaps = routes(X.shape, parts, 4, wide, tall)[0], np.isnan(X.sum(dtype=float))
     if gaps and p < n * (1 - 1 / parts.n_folds):
@@ -41,12 +41,12 @@ def answers(
     if not gaps:
         require_saving(X.shape, parts, wide + n * n * p, per_cube=10)
     if precomputed:
-        return WideREML(reml.centred_kernel(X), y, fixed).predict_folds(parts)
+        return WideREML(reml.centred_kernel(X), y, fixed, parts).predict_folds()
     Xc = reml.centred_with_gaps(X)[0]
     require_even(np.einsum("ij,ij->j", Xc, Xc))
     if gaps:
         return with_gaps(Xc, np.isnan(X), y, fixed, parts)
-    return WideREML(Xc @ Xc.T, y, fixed).predict_folds(parts)
+    return WideREML(Xc @ Xc.T, y, fixed, parts).predict_folds()
 
 
 def require_even(squares: Array) -> None:

@@ -1,6 +1,7 @@
 """The shortcut for Ridge: choose the cheaper of the two exact routes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -79,12 +80,24 @@ def ridge_fits(X: Array, y: Array, parts: Partitions, recipe: Recipe) -> Iterato
     alpha = recipe.penalty(recipe.ridge.alpha)
     solver = ridge_solver(X, y, parts, recipe, np.array([alpha]))
     if isinstance(solver, TallRidge):
-        folds = solver.predict_folds(parts, lambda training: (solver.effects(training, alpha), {}))
-        answers: Iterator[Array | None] = (values for values, _ in folds)
+        answers = tall_answers(solver, parts, alpha)
     else:
         answers = solver.predict(parts.every_fold())
     scale = float(y.std())
     return (vouch_for(values, scale) for values in answers)
+
+
+def tall_answers(solver: TallRidge, parts: Partitions, alpha: float) -> Iterator[Array | None]:
+    n, p, n_done = *solver.data.shape, 0
+    # About 16 steps with two passes over X, against one pass over a fold's cross-products.
+    if n > SMALL and not solver.scaled and 32 * n < p * (n / parts.n_folds / 2 + p / 6 + 150):
+        for values in solver.by_steps(parts, alpha):
+            n_done += 1
+            yield values
+    if len(left := parts.folds[n_done // parts.n_folds :]):
+        rest = replace(parts, folds=left)
+        folds = solver.predict_folds(rest, lambda training: (solver.effects(training, alpha), {}))
+        yield from (values for values, _ in folds)
 
 
 def vouch_for(values: Array | None, y_sd: float, **chosen: Any) -> FoldFit | None:

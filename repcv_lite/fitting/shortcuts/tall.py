@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 from scipy.linalg.lapack import dpocon, dposv
+from scipy.sparse.linalg import LinearOperator, cg
 
 from ...arrays import Array
 from ...gblup.reml import centred
@@ -114,6 +115,34 @@ class TallRidge:
             everyone = np.array(several) @ self.data.T
             for values, rows, chosen in zip(everyone, tests, choices, strict=True):
                 yield unless_nan(values[rows]), chosen
+
+    def by_steps(self, parts: Partitions, alpha: float) -> Iterator[Array]:
+        """With hundreds of columns, solving wide.py's equations by conjugate gradients is quicker.
+
+        It takes many folds at once, and stops at the first batch that does not settle.
+        """
+        X, y = self.data[:, :-1], self.data[:, -1]
+        matrix = self.total[:-1, :-1] + np.diag(np.r_[0, np.full(X.shape[1] - 1, alpha)])
+        if np.linalg.norm(self.total[1:-1, 1:-1], 1) > 1e4 * alpha:
+            return  # A small residual would not prove a small error.
+        inverse = np.linalg.inv(matrix)
+        residuals = y - X @ (inverse @ self.total[:-1, -1])
+        for batch in in_steps(parts.folds, max(1, 100 // parts.n_folds)):
+            held_out = batch[:, None] == np.arange(parts.n_folds)[:, None]
+
+            def times_blocks(flat: Array, held_out: Array = held_out) -> Array:
+                apart = (held_out * flat.reshape(-1, 1, len(y))).reshape(-1, len(y))
+                fitted = (apart @ X @ inverse @ X.T).reshape(held_out.shape)
+                return np.asarray(flat - (fitted * held_out).sum(axis=1).ravel())
+
+            blocks = LinearOperator((batch.size, batch.size), times_blocks, dtype=float)
+            errors, failed = cg(blocks, np.tile(residuals, len(batch)), rtol=1e-11, maxiter=40)
+            if failed:
+                return
+            for folds, values in zip(
+                batch, self.y_mean + y - errors.reshape(batch.shape), strict=True
+            ):
+                yield from (values[rows] for rows in rows_by_code(folds))
 
     def shares(self, bundle: Array, n_folds: int) -> list[Array]:
         """Every fold's share in several repeats, from one pass over the rows.

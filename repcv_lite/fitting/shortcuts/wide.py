@@ -6,7 +6,6 @@ outcomes cancel in that expression, so nothing leaks.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import repeat
 
 import numpy as np
 from scipy.linalg.lapack import dposv, dpotrf, dpotri
@@ -38,13 +37,12 @@ def residual_maker(kernel: Array, alpha: float) -> Array:
 
 
 def block_of(A: Array, rows: Array) -> Array:
-    block: Array = A.ravel().take(rows[:, None] * len(A) + rows)
-    return block
+    return np.asarray(A.ravel().take(rows[:, None] * len(A) + rows))
 
 
-def solve_block(A: Array, Ay: Array, rows: Array) -> tuple[Array, Array] | None:
-    """The held-out residuals of ``rows``, and the diagonal of their block's Cholesky factor."""
-    factor, residuals, failed = dposv(block_of(A, rows).T, Ay[rows], lower=True, overwrite_a=True)
+def solve_block(block: Array, right: Array) -> tuple[Array, Array] | None:
+    """The held-out residuals, and the diagonal of their block's Cholesky factor."""
+    factor, residuals, failed = dposv(block.T, right, lower=True, overwrite_a=True)
     return None if failed else (residuals, factor.diagonal())
 
 
@@ -61,6 +59,8 @@ class WideRidge:
     def predict(self, sets: Iterable[Array]) -> Iterator[Array | None]:
         """For each set of rows, its predictions from all other rows, as penalties × rows."""
         for rows in sets:
-            solved = map(solve_block, self.matrices, self.Ay, repeat(rows))
+            cells = rows[:, None] * len(self.y) + rows  # The same for every penalty.
+            pairs = zip(self.matrices, self.Ay, strict=True)
+            solved = (solve_block(A.ravel().take(cells), Ay[rows]) for A, Ay in pairs)
             residuals = [each[0] for each in solved if each]
             yield self.y[rows] - residuals if len(residuals) == len(self.Ay) else None

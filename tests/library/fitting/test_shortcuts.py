@@ -17,6 +17,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from support import DATA, regression, wheat
 
 import repcv_lite as rcv
+from repcv_lite.fitting.shortcuts.tall import TallRidge
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(ill-conditioned|[sS]ingular matrix|Ill-cond)")
 
@@ -63,6 +64,17 @@ def test_ordinary_ridge_is_never_refitted(n, p, n_folds):
     fast, slow = both(Ridge(), X, y, parts)
     assert (exact_fits(fast), exact_fits(slow)) == (parts.get_n_splits(), 0)
     assert gap(fast, slow) < 1e-10
+
+
+@pytest.mark.parametrize("alpha, settles", [(300, True), (1, False), (1e-4, False)])
+def test_ridge_by_steps_equals_the_refit_or_hands_over(monkeypatch, alpha, settles):
+    X, y = regression(1100, 150)
+    folds = rcv.partition(X, n_folds=2, n_repeats=2).table
+    X[folds.repeat_1 == 1, :100] *= np.logspace(-3, 0, 100)  # Its other fold knows too little.
+    parts, direct = rcv.Partitions.from_table(folds), []
+    monkeypatch.setattr(TallRidge, "share", lambda *a, f=TallRidge.share: direct.append(1) or f(*a))
+    fast, slow = both(Ridge(alpha), X, y + 100, parts)
+    assert (not direct) == settles and exact_fits(fast) == 4 and gap(fast, slow) < 1e-8
 
 
 def test_large_data_with_very_few_fits_is_refitted_because_that_is_quicker():
