@@ -54,7 +54,7 @@ def sd_mistakes(values: Callable[[Given], np.ndarray]) -> list[Mistake]:
     return [
         Mistake(
             "divided-by-r",
-            "You divided by R. A sample SD divides by R − 1, which in NumPy is `ddof=1`.",
+            "You divided by R. A sample SD divides by R − 1.",
             lambda g: values(g).std(),
         ),
         Mistake(

@@ -186,7 +186,7 @@ repeat_sd = Number(
         ),
         Mistake(
             "sd-over-folds-ddof-0",
-            "That is the SD over all the folds, and with NumPy's default divisor. Combine the "
+            "That is the SD over all the folds, dividing by their number. Combine the "
             "folds of each repeat first, then take a sample SD.",
             lambda g: g["fold_scores"].std(),
         ),

@@ -91,7 +91,7 @@ within_term = Number(
     mistakes=[
         Mistake(
             "divided-by-r",
-            "You divided by R in each row. A sample variance divides by R − 1 (`ddof=1`).",
+            "You divided by R in each row. A sample variance divides by R − 1.",
             lambda g: within(g) * 2 / 3,
         ),
         Mistake(
@@ -157,7 +157,7 @@ between_term = Number(
         Mistake("other-term", "That is the second term, which compares partitions.", within),
         Mistake(
             "population-variances",
-            "You used NumPy's default divisor. Sample variances need `ddof=1`.",
+            "You divided by the number of values. A sample variance divides by one fewer.",
             lambda g: means(g).var() - within(g) * 2 / 9,
         ),
     ],

@@ -7,6 +7,7 @@ from typing import Any
 from ..questions.code_questions import Code
 from ..questions.draws import Draws
 from ..questions.kinds import Choice, Number, Question
+from ..questions.markup import with_dollars
 from ..questions.names import DEFAULT_COURSE, PLACEHOLDER, canonical
 from ..questions.referee import Referee
 from ..questions.topics import Bank, Topic
@@ -27,6 +28,7 @@ read from those."""
 
 
 def text_cell(source: str, kind: str = "markdown") -> Cell:
+    source = with_dollars(source) if kind == "markdown" else source
     return {"cell_type": kind, "metadata": {}, "source": source.splitlines(keepends=True)}
 
 

@@ -233,8 +233,7 @@ def grade_folder(
     skip: Collection[Path] = (),
 ) -> Gradebook:
     """Grade every notebook below a folder. By default, the course and topics are theirs."""
-    questions = [id for topic in bank.select(topics) for id in topic.ids]
-    files = find_files(folder, skip)
+    chosen, files = bank.select(topics), find_files(folder, skip)
     if not files:
         raise ValueError(f"{folder} has no files. Put the students' saved notebooks there.")
     submissions, problems = [], []
@@ -247,10 +246,11 @@ def grade_folder(
     problems += [Problem(s.file, "", NO_LIST) for s in submissions if not s.assigned]
     submissions = list(_with_questions(submissions, bank))
     course = course or commonest_course(submissions)
-    if not topics:
-        ours = [submission for submission in submissions if submission.is_for(course)]
-        assigned = {id for submission in ours or submissions for id in submission.assigned}
-        questions = [id for id in questions if id in assigned]
+    ours = [submission for submission in submissions if submission.is_for(course)]
+    assigned = {id for submission in ours or submissions for id in submission.assigned}
+    questions: list[str] = []
+    for topic in chosen:  # A topic may have gained questions since it was handed out.
+        questions += [id for id in topic.ids if id in assigned] or (topic.ids if topics else [])
     gradebook = Gradebook(bank, course, list(dict.fromkeys(questions)), roster)
     gradebook.problems += problems
     gradebook.add(submissions)

@@ -10,7 +10,7 @@ from uuid import uuid4
 import numpy as np
 
 from ..bank import load_bank
-from ..questions.answers import Unreadable, is_blank
+from ..questions.answers import READ_AS, Unreadable, is_blank
 from ..questions.code_questions import Code
 from ..questions.kinds import Number, Question, Variant, Verdict
 from ..questions.markup import Note, code, paragraphs, table
@@ -130,6 +130,8 @@ class Exercise:
         return Record(self._student, self._course, question.id, question.version, inputs, attempts)
 
     def _footnotes(self, work: Work, tried: Try | None) -> Iterator[str]:
+        if tried and isinstance(tried.attempt.answer, float):
+            yield READ_AS.format(tried.attempt.answer)
         if work.variant is not self._variant:
             yield messages.EARLIER.format(work.status)
         elif work.tries and not tried:

@@ -189,11 +189,12 @@ def test_the_examples_are_true_of_their_numbers():
     assert study.other.mean > study.target > study.test.score
 
 
-def test_work_on_the_first_version_keeps_its_marks(tmp_path):
+@pytest.mark.parametrize("options", [[], ["--topics", "capstone"]])
+def test_work_on_the_first_version_keeps_its_marks(options, tmp_path):
     """Version 0.2.0 wrote this notebook's outputs, and gave it these marks."""
     (folder := tmp_path / "class").mkdir()
     shutil.copy(ROOT / "tests/data/submissions/capstone-version-1.json", folder / "a.ipynb")
-    main(["grade", str(folder), "--out", str(tmp_path / "marks.csv")])
+    main(["grade", str(folder), "--out", str(tmp_path / "marks.csv"), *options])
     [row] = csv.DictReader((tmp_path / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [row[name] for name in ("status", "score", "out_of")] == ["graded", "4", "5"]
     ids = ["design", "mean", "sd", "gap", "later", "paragraph"]

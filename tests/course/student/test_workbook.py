@@ -222,3 +222,7 @@ def test_the_commands_help_does_not_even_load_numpy():
 def test_a_students_text_stays_text_in_the_feedback():
     feedback = Workbook("s1")["write-aggregation"].check(lambda *_: {}["<b>*key*"])
     assert "&lt;b&gt;*key*" in feedback.output()["text/html"]
+
+
+def test_feedback_shows_the_number_that_was_read():
+    assert "0.0559" in Workbook("s1")["repeat-sd"].check("SD: 0.0559").output()["text/plain"]

@@ -74,7 +74,8 @@ def test_ridge_by_steps_equals_the_refit_or_hands_over(monkeypatch, alpha, settl
     parts, direct = rcv.Partitions.from_table(folds), []
     monkeypatch.setattr(TallRidge, "share", lambda *a, f=TallRidge.share: direct.append(1) or f(*a))
     fast, slow = both(Ridge(alpha), X, y + 100, parts)
-    assert (not direct) == settles and exact_fits(fast) == 4 and gap(fast, slow) < 1e-8
+    assert (not direct) == settles and exact_fits(fast) == 4
+    assert np.allclose(fast.predictions, slow.predictions, rtol=1e-8, atol=1e-8)
 
 
 def test_large_data_with_very_few_fits_is_refitted_because_that_is_quicker():
