@@ -27,7 +27,9 @@ ONE_PARTITION = (
     "With one family or individual in each fold there is only one partition, so there is nothing "
     "to repeat. Set R to 1 to read its estimate, or lower K."
 )
-NOT_A_NEW_SAMPLE = "None of this shows what a new sample would give, even from the same population."
+NOT_A_NEW_SAMPLE = (
+    "The spread does not show what a new sample would give, even from the same population."
+)
 
 
 def repeats(
