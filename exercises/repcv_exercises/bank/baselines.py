@@ -1,7 +1,5 @@
 """What the markers add: baselines, prediction within families, and accuracy."""
 
-from itertools import product
-
 import numpy as np
 
 from ..questions.draws import Draws
@@ -98,22 +96,28 @@ def show_scores(g: Given) -> str:
     return table(["Evaluation", "Mean r"], [[name, f"{r:.2f}"] for name, r in rows])
 
 
-def verdicts(g: Given) -> list[str | Option]:
+def two_verdicts(
+    texts: dict[tuple[bool, bool], str], truth: tuple[bool, bool], advice: dict[str, str]
+) -> list[str | Option]:
+    """An option for each pair of answers. A wrong one gets advice on each half that it misreads."""
     options: list[str | Option] = []
-    for beats, ranks in product([True, False], repeat=2):
-        text = (
-            f"They {'beat' if beats else 'trail'} the family mean, and rank siblings "
-            f"{'better than by chance' if ranks else 'about as chance would'}."
-        )
-        slips = {}
-        if beats != g["beats"]:
-            slips["baseline"] = "Compare the model and the baseline on the same kind of folds."
-        if ranks != g["ranks"]:
-            slips["within"] = "Only one row takes the differences between families away."
-        name = "misread-" + "-and-".join(slips)
-        options.append(Option(name, text, " ".join(slips.values())) if slips else text)
+    for said, text in texts.items():
+        slips = [name for name, a, b in zip(advice, said, truth, strict=True) if a != b]
+        message = " ".join(advice[name] for name in slips)
+        options.append(Option("misread-" + "-and-".join(slips), text, message) if slips else text)
     return options
 
+
+VERDICTS = {
+    (True, True): "They beat the family mean, and rank siblings better than by chance.",
+    (True, False): "They beat the family mean, and rank siblings about as chance would.",
+    (False, True): "They trail the family mean, and rank siblings better than by chance.",
+    (False, False): "They trail the family mean, and rank siblings about as chance would.",
+}
+ADVICE = {
+    "baseline": "Compare the model and the baseline on the same kind of folds.",
+    "within": "Only one row takes the differences between families away.",
+}
 
 markers_add = Choice(
     id="markers-or-family",
@@ -122,7 +126,7 @@ markers_add = Choice(
     "results say about the markers, in her data?",
     draw=draw_scores,
     show=show_scores,
-    options=verdicts,
+    options=lambda g: two_verdicts(VERDICTS, (g["beats"], g["ranks"]), ADVICE),
     hints=[
         "Which design imitates new members of known families?",
         "The family mean gives all siblings the same prediction. Which row asks for more?",

@@ -1,12 +1,11 @@
 """Testing on a new cohort: its interval, its calibration and its follow-up."""
 
-from itertools import product
-
 from ..questions.draws import Draws
 from ..questions.kinds import Choice, Given, Mistake, Number, Option
 from ..questions.markup import table
 from ..questions.rounding import fixed
 from ..questions.topics import Topic
+from .baselines import two_verdicts
 from .common import percent_for_proportion
 
 
@@ -51,20 +50,10 @@ FINDINGS = {
     (False, True): "The excess of events, but not the lower AUC.",
     (False, False): "Neither the lower AUC nor the excess of events.",
 }
-
-
-def findings(g: Given) -> list[str | Option]:
-    options: list[str | Option] = []
-    for worse, too_low in product([True, False], repeat=2):
-        slips = {}
-        if worse != g["worse"]:
-            slips["auc"] = "Judge the AUC by the new cohort's interval, not by the repeats' range."
-        if too_low != g["too_low"]:
-            slips["risk"] = "Compare the mean predicted risk with the interval for the events."
-        text, name = FINDINGS[worse, too_low], "misread-" + "-and-".join(slips)
-        options.append(Option(name, text, " ".join(slips.values())) if slips else text)
-    return options
-
+ADVICE = {
+    "auc": "Judge the AUC by the new cohort's interval, not by the repeats' range.",
+    "risk": "Compare the mean predicted risk with the interval for the events.",
+}
 
 read_external = Choice(
     id="read-external-test",
@@ -74,7 +63,7 @@ read_external = Choice(
     "Which gaps are too large to put down to the luck of the new sample?",
     draw=draw_external,
     show=show_external,
-    options=findings,
+    options=lambda g: two_verdicts(FINDINGS, (g["worse"], g["too_low"]), ADVICE),
     hints=["Which of the three spans describes only the partitions?"],
     explain=lambda g: (
         f"The AUC's interval {'excludes' if g['worse'] else 'includes'} the {g['home']:.2f} from "
