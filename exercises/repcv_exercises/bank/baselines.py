@@ -182,7 +182,7 @@ accuracy = Number(
 
 TOPIC = Topic(
     name="12-baselines",
-    title="What do the markers add?",
+    title="Markers and baselines",
     introduction="A score means little until you know what could be had without the markers, on "
     "the same folds.",
     questions=[family_mean, markers_add, accuracy],

@@ -200,7 +200,7 @@ choose_k = Choice(
 
 TOPIC = Topic(
     name="11-folds",
-    title="How many folds?",
+    title="The number of folds",
     introduction="The number of folds sets how much each model learns from, how many individuals "
     "each score rests on, and how much the split can matter.",
     questions=[read_curve, what_k_changes, choose_k],
