@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import Array, listing
+from ..arrays import listing
 from . import names
 from .names import Told, key, option, role_of, say
 from .values import LETTER, Column, Table, count_rows, n_distinct, take, to_labels, to_whole
@@ -40,35 +40,26 @@ def without_summary_rows(table: Table) -> tuple[Table, list[object]]:
     skipped: list[object] = []
     for role in filter(table.__contains__, ["repeat", "fold", "resample", "iteration", ""]):
         column = table[role]
-        if (is_summary := find_summaries(column)).all():
+        others = [text for text in column.texts if not names.SUMMARY.search(text)]
+        years = site_numbers(others)  # Beside IA2020, SD2020 is a site and no SD.
+        summaries = {text for text in column.texts if not site_numbers([text]) & years} - {*others}
+        if (is_summary := column.map(summaries.__contains__, bool)).all():
             raise _aggregated(f"every row is a summary, such as {column.texts[0]!r}")
-        if is_summary.any():
+        if summaries:
             table = take(table, ~is_summary)
             skipped += column.rows[is_summary].tolist()
-            left = table[role].texts  # Among the names of sites, "SE" or "SD2021" may be one more.
-            counted = any(names.numbered(text) or LETTER.fullmatch(text) for text in left)
-            if not counted or (
-                site_numbers(left)
-                and column.take(is_summary).map(lambda t: bool(names.numbered(t)), bool).any()
-            ):
-                column.take(is_summary).refuse(bool, "{} may be a summary. Remove it or rename it.")
+            # Among the names of sites, "SE" or "SD2021" may be one more.
+            counted = any(names.numbered(text) or LETTER.fullmatch(text) for text in others)
+            if not counted or (years and site_numbers(summaries)):
+                problem = "{} may be a summary. Remove it or rename it."
+                column.refuse(summaries.__contains__, problem)
     return table, skipped
-
-
-def find_summaries(column: Column) -> Array:
-    """SD2020 is a site, and no SD, if it stands beside others such as IA2020."""
-    years = site_numbers(text for text in column.texts if not names.SUMMARY.search(text))
-    return column.map(
-        lambda text: bool(names.SUMMARY.search(text)) and not site_numbers([text]) & years, bool
-    )
 
 
 def site_numbers(labels: Iterable[str]) -> set[int]:
     """The numbers in labels that do not merely count folds or repeats."""
-    counting = names.STEMS["repeat"] | names.STEMS["fold"]
-    return {
-        number for stem, number in filter(None, map(names.numbered, labels)) if stem not in counting
-    }
+    parsed = filter(None, map(names.numbered, labels))
+    return {n for stem, n in parsed if stem not in names.STEMS["repeat"] | names.STEMS["fold"]}
 
 
 def label_folds(table: Table, n_folds: int | None, told: Told) -> None:
