@@ -241,8 +241,9 @@ baseline = MiceChoice(
         lambda s: (
             f"With random folds, ridge scored {fixed(s.found.mean('random'), 3)} and the family's "
             f"mean {fixed(s.found.family_mean, 3)}. Other mice might reverse that order. For "
-            "brothers, the markers have to beat the family's mean to be worth their cost, so "
-            "beating zero is not enough. A new family has no weighed member, so there the rival "
+            "brothers, the family's mean is free, so beating zero is not enough. Markers that "
+            "trail it may still help to rank the brothers within a family. "
+            "A new family has no weighed member, so there the rival "
             f"is chance, at 0. With family-wise folds ridge scored "
             f"{fixed(s.found.mean('family'), 3)}."
         )
@@ -320,7 +321,7 @@ def nearer_options(s: Study) -> list[str | Option]:
         [
             Option(
                 "by-test",
-                "Next time I should use the design that came nearer, whatever the task.",
+                "Next time I should use the design whose mean had the smallest gap to a test.",
                 "A test and a mean each have sampling error, so either design can come nearer by "
                 "luck. What did you know before you saw any score?",
             )

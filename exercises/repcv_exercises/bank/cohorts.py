@@ -78,11 +78,11 @@ UNITS = {
     "individuals": (
         "Single animals, with replacement.",
         "a new sample of animals that are independent of each other",
-        "A fitted model was tested on {n} unrelated cows, each from a different farm. How much "
-        "might its score change with other such cows?",
+        "A fitted model was tested on {n} unrelated cows, all from one farm. How much might its "
+        "score change with other such cows from that farm?",
     ),
     "families": (
-        "Whole families, with replacement.",
+        "Whole families of several animals, with replacement.",
         "a new sample of families, whose members resemble each other",
         "A fitted model was tested on {n} pigs, from {groups} litters with different parents, on "
         "one farm. How much might its score change with that farm's next pigs?",

@@ -247,7 +247,8 @@ family_splitter = Code(
     title="Write a family-wise splitter",
     prompt="`family` holds each individual's family. Return a fold number for each individual, "
     "from 1 to `n_folds`, so that no family is split and no fold is more than three times the "
-    "size of another. The same seed must give the same folds, and each other seed a new partition.",
+    "size of another. The same seed must give the same folds. Different seeds should "
+    "nearly always give different partitions.",
     draw=draw_families,
     solve=family_folds,
     calls=lambda g: [(g["family"], g["n_folds"], g["seed"] + step) for step in (*range(8), 0)],

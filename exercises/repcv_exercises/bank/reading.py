@@ -83,8 +83,8 @@ tail = Choice(
     id="plot-shape",
     version=2,
     title="Read the shape",
-    prompt="A class evaluated ridge regression, and each dot is one student's result. What does "
-    "the plot show?",
+    prompt="A class evaluated ridge regression, and each dot is one student's result. The "
+    "numbers are invented, and the size of their spread is no guide. What does the plot show?",
     draw=lambda draws: described(draws, TAIL_STUDIES) | scores.draw_tail(draws),
     show=lambda g: paragraphs(TAIL_STUDIES[g["kind"]][g["wording"]], plot(g, "Student")),
     options=tail_options,
@@ -209,8 +209,8 @@ odd_repeat = Choice(
         f"{better(g)} Repeat {skill_of(g).argmax() + 1} is far better than the rest, as it would "
         "be with relatives on both sides of a split. The plot only tells you where to look. "
         + (
-            "Her note shows that no family was split, so this is a lucky but valid partition. "
-            "Dropping it would hide how much the split matters."
+            "Her note shows that no family was split, so that leak is not the cause. Unless "
+            "another fault turns up, keep it: dropping it would hide how much the split matters."
             if g["kind"] == "valid"
             else "Her note shows that families were split. Whatever broke this repeat can break "
             "others, so neither dropping it nor adding repeats would mend the result."
@@ -278,7 +278,7 @@ pairs = Choice(
 DEALS = {
     "family": [
         "The families were shuffled, and dealt whole into five folds.",
-        "The partitions were drawn at random, with each mouse's family as its group.",
+        "The folds were drawn at random, with each mouse in the same fold as its siblings.",
     ],
     "random": [
         "The mice were shuffled, and dealt one by one into five folds.",

@@ -209,8 +209,8 @@ comparison = paper(
         Claim(
             "interval-from-repeats",
             Form(
-                "In this herd, GBLUP's correlation was higher by 0.09 on average, and never lower.",
-                "It describes the repeats, and keeps to this herd.",
+                "In our repeats, GBLUP's correlation was higher every time, by 0.09 on average.",
+                "It describes the repeats, and claims no more.",
             ),
             Form(
                 "From the {repeats} repeats, we estimate GBLUP's lead in the breed at about 0.09, "

@@ -88,7 +88,7 @@ def ridge_fits(X: Array, y: Array, parts: Partitions, recipe: Recipe) -> Iterato
 
 
 def tall_answers(solver: TallRidge, parts: Partitions, alpha: float) -> Iterator[Array | None]:
-    n, p, n_done = *solver.data.shape, 0
+    (n, p), n_done = solver.data.shape, 0
     # About 16 steps with two passes over X, against one pass over a fold's cross-products.
     if n > SMALL and not solver.scaled and 32 * n < p * (n / parts.n_folds / 2 + p / 6 + 150):
         for values in solver.by_steps(parts, alpha):
