@@ -3,7 +3,9 @@
 Every alternative runs all its repeats, and its answer is checked against ours.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,13 +20,9 @@ from sklearn.model_selection import (
     KFold,
     StratifiedGroupKFold,
     cross_val_score,
-    cross_validate,
 )
-from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC, SVR
 
 import repcv_lite as rcv
 from repcv_lite.gblup.reml import fit_kernel, without
@@ -35,8 +33,8 @@ COLUMNS = ["Work", "Against", "Theirs (s)", "Ours (s)", "Ratio"]
 MSE = "neg_mean_squared_error"
 
 
-def scikit_learn(model: Any, X: Any, y: Any, parts: rcv.Partitions) -> float:
-    return -cross_val_score(model, X, y, cv=parts, scoring=MSE).mean()
+def scikit_learn(model: Any, X: Any, y: Any, parts: rcv.Partitions, metric: str = MSE) -> float:
+    return abs(cross_val_score(model, X, y, cv=parts, scoring=metric).mean())
 
 
 def kernel_ridge(model: Any, X: Any, y: Any, parts: rcv.Partitions) -> float:
@@ -63,7 +61,7 @@ def eigh_per_fold(model: Any, X: Any, y: Any, parts: rcv.Partitions) -> float:
     """One kernel for all the data, and then REML on each training set's block of it."""
     n_fixed = len(model.fixed or [])  # They are the first columns.
     W, X = np.column_stack([np.ones(len(y)), X[:, :n_fixed]]), X[:, n_fixed:]
-    kernel, errors = X if model.kernel else X @ X.T, []
+    kernel, errors = X @ X.T, []
     for train, test in parts.split():
         basis, triangle = np.linalg.qr(W[train])
         block = kernel[np.ix_(train, train)]
@@ -79,87 +77,53 @@ def imputer_pipeline(model: Any, X: Any, y: Any, parts: rcv.Partitions) -> float
     return scikit_learn(make_pipeline(SimpleImputer(), model), X, y, parts)
 
 
-def with_cross_validate(model: Any, X: Any, y: Any, parts: rcv.Partitions) -> float:
-    scoring = "accuracy" if y.dtype.kind == "i" else MSE
-    return abs(cross_validate(model, X, y, cv=parts, scoring=scoring)["test_score"].mean())
-
-
 NAMES = {
     scikit_learn: "`cross_val_score`",
     kernel_ridge: "`KernelRidge`, precomputed kernel",
     with_cvmatrix: "`cvmatrix`",
-    eigh_per_fold: "an eigendecomposition per fold",
-    imputer_pipeline: "`SimpleImputer`, then GBLUP",
-    with_cross_validate: "`cross_validate`",
+    eigh_per_fold: "An eigendecomposition per fold",
+    imputer_pipeline: "`cross_val_score`, after an imputer",
 }
 INNER = KFold(5, shuffle=True, random_state=0)  # Both sides then use the same inner folds.
 SEARCH = GridSearchCV(Ridge(), {"alpha": np.logspace(1, 4, 10)}, cv=INNER)
-SCALED = make_pipeline(StandardScaler(), Ridge(2000))
-FILLED = make_pipeline(SimpleImputer(), Ridge(1000))
-BOTH = make_pipeline(SimpleImputer(), StandardScaler(), Ridge(2000))
-SCALED_SEARCH = GridSearchCV(SCALED, {"ridge__alpha": np.logspace(2, 5, 10)}, cv=INNER)
+PREPARED = make_pipeline(SimpleImputer(), StandardScaler(), Ridge(2000))
 LOGISTIC = make_pipeline(StandardScaler(), LogisticRegression())
 FOREST = RandomForestRegressor(20, max_features="sqrt", random_state=0)
-# name, model, rows, columns, repeats, prevalence, alternatives
-WORK: list[tuple[str, Any, int, int, int, float | None, list[Callable[..., float]]]] = [
-    ("Ridge", Ridge(100), 200, 50, 100, None, [scikit_learn]),
-    ("Ridge", Ridge(500), 599, 1279, 100, None, [scikit_learn, kernel_ridge]),
-    ("Ridge", Ridge(5000), 1814, 10346, 100, None, [scikit_learn, kernel_ridge]),
-    ("Ridge", Ridge(100), 20000, 100, 20, None, [with_cvmatrix, scikit_learn]),
-    ("Ridge", Ridge(100), 2500, 400, 10, None, [with_cvmatrix, scikit_learn]),
-    ("Search over 10 alphas", SEARCH, 599, 1279, 20, None, [scikit_learn]),
-    ("GBLUP", rcv.GBLUP(), 599, 1279, 100, None, [eigh_per_fold]),
-    ("GaussianNB", GaussianNB(), 200, 50, 100, 0.3, [with_cross_validate]),
-    ("Scaler and logistic", LOGISTIC, 400, 1000, 10, 0.3, [with_cross_validate]),
-    ("Nearest neighbours", KNeighborsClassifier(), 2000, 500, 5, 0.3, [with_cross_validate]),
-    ("SVC", SVC(), 600, 500, 5, 0.3, [with_cross_validate]),
-    ("SVR", SVR(), 600, 500, 5, None, [with_cross_validate]),
-    ("Random forest", FOREST, 300, 500, 5, None, [with_cross_validate]),
-]
 
 
-def gaps(X: Any) -> Any:
-    return np.where(np.random.default_rng(0).random(X.shape) < 0.04, np.nan, X)
+def simulated(n: int, p: int, gaps: float = 0, prevalence: float | None = None) -> tuple[Any, Any]:
+    study = rcv.simulate_study(n, n_markers=p, prevalence=prevalence, seed=n)
+    return np.where(np.random.default_rng(0).random((n, p)) < gaps, np.nan, study.X), study.y
 
 
-def float32(X: Any) -> Any:
-    return X.astype(np.float32)
+def mice() -> tuple[Any, Any]:
+    """All the book's mice, with their sex as the first column."""
+    folder = Path(__file__).parents[1] / "book/data"
+    markers, traits = (
+        pd.read_csv(folder / f"mice_{name}.csv.gz", index_col=0) for name in ("markers", "pheno")
+    )
+    return np.column_stack([traits["sex"] == "M", markers]).astype(float), traits[
+        "weight"
+    ].to_numpy()
 
 
-def bool_column(X: Any) -> Any:
-    return pd.DataFrame(X).add_prefix("snp").assign(snp0=X[:, 0] > 1)
-
-
-def kernel(X: Any) -> Any:
-    return X @ X.T
-
-
-# The same, with a last entry that puts the markers into another form.
-BREEDING: list[tuple[Any, ...]] = [
-    ("Scaler and ridge", SCALED, 599, 1279, 20, None, [scikit_learn]),
-    ("Imputer and ridge", FILLED, 599, 1279, 20, None, [scikit_learn], gaps),
-    ("Imputer, scaler and ridge", BOTH, 599, 1279, 20, None, [scikit_learn], gaps),
-    ("Scaler and ridge", SCALED, 1814, 10346, 20, None, [scikit_learn]),
-    ("Imputer and ridge", FILLED, 1814, 10346, 20, None, [scikit_learn], gaps),
-    ("Imputer, scaler and ridge", BOTH, 1814, 10346, 20, None, [scikit_learn], gaps),
-    ("Scaler and ridge", SCALED, 20000, 100, 20, None, [scikit_learn]),
-    ("Search over 10 alphas with a scaler", SCALED_SEARCH, 599, 1279, 10, None, [scikit_learn]),
-    ("Ridge on `float32`", Ridge(500), 599, 1279, 100, None, [scikit_learn], float32),
-    ("Ridge with a bool column", Ridge(500), 599, 1279, 100, None, [scikit_learn], bool_column),
-    ("GBLUP with two fixed effects", rcv.GBLUP([0, 1]), 599, 1279, 100, None, [eigh_per_fold]),
-    ("GBLUP with two fixed effects", rcv.GBLUP([0, 1]), 1814, 2070, 20, None, [eigh_per_fold]),
-    (
-        "GBLUP, precomputed",
-        rcv.GBLUP(kernel="precomputed"),
-        599,
-        1279,
-        100,
-        None,
-        [eigh_per_fold],
-        kernel,
-    ),
-    ("GBLUP with 4% gaps", rcv.GBLUP(), 861, 4853, 20, None, [imputer_pipeline], gaps),
-]
+def work() -> Iterator[tuple[Any, ...]]:
+    """A name, the model, X and y, the repeats, the alternatives, and the metric unless it is MSE."""
+    wheat_sized, rare = simulated(599, 1279), simulated(400, 1000, prevalence=0.1)
+    yield "Ridge", Ridge(100), simulated(200, 50), 100, [scikit_learn]
+    yield "Ridge", Ridge(500), wheat_sized, 100, [scikit_learn, kernel_ridge]
+    yield "Ridge", Ridge(5000), simulated(1814, 10346), 20, [scikit_learn, kernel_ridge]
+    yield "Ridge", Ridge(600), simulated(6000, 1279), 20, [scikit_learn, with_cvmatrix]
+    yield "Ridge", Ridge(100), simulated(20000, 100), 20, [scikit_learn, with_cvmatrix]
+    yield "Ridge with a scorer", Ridge(500), wheat_sized, 100, [scikit_learn], "explained_variance"
+    yield "Imputer, scaler and ridge", PREPARED, simulated(599, 1279, 0.04), 20, [scikit_learn]
+    yield "Search over 10 alphas", SEARCH, simulated(620, 1300), 20, [scikit_learn]
+    yield "GBLUP", rcv.GBLUP(), wheat_sized, 100, [eigh_per_fold]
+    yield "GBLUP on the mice, with sex", rcv.GBLUP([0]), mice(), 20, [eigh_per_fold]
+    yield "GBLUP", rcv.GBLUP(), simulated(6000, 1279), 5, [scikit_learn]
+    yield "GBLUP with gaps", rcv.GBLUP(), simulated(861, 4853, 0.04), 20, [imputer_pipeline]
+    yield "Logistic, average precision", LOGISTIC, rare, 10, [scikit_learn], "average_precision"
+    yield "Random forest", FOREST, simulated(300, 500), 5, [scikit_learn]
 
 
 def row(work: str, against: str, theirs: float, ours: float) -> list[str]:
@@ -173,30 +137,24 @@ def row(work: str, against: str, theirs: float, ours: float) -> list[str]:
 
 
 def race(
-    name: str,
-    model: Any,
-    n: int,
-    p: int,
-    n_repeats: int,
-    prevalence: Any,
-    peers: list[Any],
-    form: Callable[[Any], Any] = np.asarray,
+    name: str, model: Any, data: Any, n_repeats: int, peers: list[Any], metric: str = MSE
 ) -> Iterator[list[str]]:
-    study = rcv.simulate_study(n, n_markers=p, prevalence=prevalence, seed=n)
-    X = form(study.X)
-    parts, means = rcv.partition(n, n_repeats=n_repeats), []
-    metric = "accuracy" if prevalence else "mse"
+    X, y = data
+    strata = y if y.dtype.kind == "i" else None
+    parts, means = rcv.partition(X, n_repeats=n_repeats, strata=strata), []
 
     def ours() -> None:
         options = {"metric": metric, "aggregate": "mean", "progress": False}
-        means.append(rcv.evaluate(model, X, study.y, parts, **options).summary().mean)
+        means.append(rcv.evaluate(model, X, y, parts, **options).summary().mean)
 
     our_time = best_time(ours)
     for peer in peers:
-        seconds = best_time(lambda peer=peer: means.append(peer(model, X, study.y, parts)))
+        theirs = partial(peer, model, X, y, parts, *[metric] * (metric != MSE))
+        seconds = best_time(lambda theirs=theirs: means.append(theirs()))
         # KernelRidge has no intercept, so it is a slightly different model.
         np.testing.assert_allclose(means[-1], means[0], 0.02 if peer is kernel_ridge else 1e-5)
-        yield row(f"{name}, {n:,} × {p:,}, R = {n_repeats}", NAMES[peer], seconds, our_time)
+        shape = f"{len(X):,} × {X.shape[1]:,}"
+        yield row(f"{name}, {shape}, R = {n_repeats}", NAMES[peer], seconds, our_time)
 
 
 def race_partitions() -> list[str]:
@@ -210,6 +168,6 @@ def race_partitions() -> list[str]:
 
 
 def rows() -> Iterator[list[str]]:
-    for work in WORK + BREEDING:
-        yield from race(*work)
+    for each in work():
+        yield from race(*each)
     yield race_partitions()

@@ -1,4 +1,4 @@
-"""Time and peak memory at ten times the wheat data's rows, columns and repeats."""
+"""Time and peak memory at ten times the wheat data's rows and columns."""
 
 import tracemalloc
 from collections.abc import Iterator
@@ -15,8 +15,7 @@ SHAPES = [
     (599, 1279, 20),
     (5990, 1279, 20),
     (599, 12790, 20),
-    (599, 1279, 200),
-    (5990, 12790, 200),
+    (5990, 12790, 20),
     (100_000, 50, 20),
 ]
 
@@ -27,7 +26,7 @@ def rows() -> Iterator[list[str]]:
         parts = rcv.partition(n, n_repeats=n_repeats)
         row = [f"{n:,} × {p:,}", str(n_repeats), f"{study.X.nbytes / 1e6:,.0f}"]
         for model in (Ridge(p / 2), rcv.GBLUP()):
-            if isinstance(model, rcv.GBLUP) and n * p * n_repeats > 1e10:
+            if isinstance(model, rcv.GBLUP) and n * p * n_repeats > 1e9:
                 row.append("not run")
                 continue
             work = partial(rcv.evaluate, model, study.X, study.y, parts, metric="r", progress=False)

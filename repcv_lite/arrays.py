@@ -46,9 +46,10 @@ def as_pandas(data: Any) -> Any:
 
     table = narwhals.from_native(data, eager_only=True, allow_series=True, pass_through=True)
     if isinstance(table, narwhals.Series):
-        return pd.Series(table.to_numpy(), name=table.name)
+        is_factor = table.dtype in (narwhals.Categorical, narwhals.Enum)
+        return pd.Series(table.to_numpy(), name=table.name, dtype="category" if is_factor else None)
     if isinstance(table, narwhals.DataFrame):  # Its own to_pandas would need pyarrow.
-        return pd.DataFrame({column.name: column.to_numpy() for column in table.iter_columns()})
+        return pd.DataFrame({each.name: as_pandas(each) for each in table.iter_columns()})
     return data
 
 

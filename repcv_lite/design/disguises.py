@@ -40,10 +40,10 @@ def code_among(values: Array) -> float | None:
     """A well-known code, if it stands apart. A real −9 among −8s and −7s does not."""
     values = values[np.isfinite(values)].astype(float)
     for code in {values.min(initial=0), values.max(initial=0)} & set(CODES):
-        others = values[values != code]
+        others = values[~np.isin(values, CODES)]  # One code must not hide another.
         if len(others) < MANY:
             continue
-        sure = code < 0 or len(values) - len(others) > 1  # One large 999 may be a real outlier.
+        sure = code < 0 or np.sum(values == code) > 1  # One large 999 may be a real outlier.
         far = np.abs(others - code).min() > (3 if sure else 10) * others.std()
         if far or code < 0 <= others.min() or np.isin(others, [-1, 0, 1, 2]).all():
             return float(code)

@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Array, Features, as_numeric, as_pandas
 
 TOLD_APART = 0.95  # If either half of the columns tells this share apart, no match is chance.
-NEAR = 0.1  # Near copies differ in at most this share of columns, and are at least this of rows.
+NEAR = 0.1  # Near copies differ in this share of the columns, or two, and are this of the rows.
 
 
 class Twins(NamedTuple):
@@ -33,10 +33,13 @@ def duplicate_rows(X: Features) -> list[Twins]:
     if (same := n_differences(X, rows, firsts) == 0).any():
         told_apart = min(n - len(matches(half)[0]) for half in halves) / (n - same.sum())
         found.append(Twins(rows[same], firsts[same], told_apart >= TOLD_APART))
-    # The same individual at another site differs in a column or two, so some quarter matches.
-    for rows, firsts in map(matches, quarters if NEAR * p >= 1 else []):
+    # The same individual at another site differs in a column or two, so some quarters match.
+    # One in which many rows are alike, as among dummy columns, says nothing.
+    telling = [m for m in map(matches, quarters) if np.bincount(m[1]).max(initial=0) < NEAR * n]
+    for rows, firsts in telling if len(telling) > 1 else []:
         differences = n_differences(X, rows, firsts) if len(rows) >= NEAR * n else np.empty(0)
-        if (near := (differences > 0) & (differences <= NEAR * p)).sum() >= NEAR * n:
+        near = (differences > 0) & (differences <= max(NEAR * p, min(2, p / 3)))
+        if near.sum() >= NEAR * n:
             return [*found, Twins(rows[near], firsts[near], certain=False, near=True)]
     return found
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from ..fitting.procedure import Procedure, Tuner
     from ..partitions import Partitions
     from ..result import Result
-    from ..scoring.baseline import Baseline
     from ..scoring.scoring import Scoring
 
 
@@ -24,7 +23,7 @@ def result_report(result: Result) -> Report:
     row = (
         {"Chance": f"{baseline.score:g}"}
         if baseline.name == "chance"
-        else {"Baseline": describe_baseline(baseline)}
+        else {"Baseline": describe_baseline(result)}
     )
     sections: dict[str, Section] = {
         "": summary.describe() | row,
@@ -36,9 +35,13 @@ def result_report(result: Result) -> Report:
     return Report.of(summary.title, sections)
 
 
-def describe_baseline(baseline: Baseline) -> str:
+def describe_baseline(result: Result) -> str:
+    baseline, chance = result.baseline, result.scoring.metric.chance
     if not np.isfinite(baseline.score):
-        return f"undefined for {baseline.name}"
+        why = (
+            "" if chance is None else f", which is constant where it is scored; chance is {chance}"
+        )
+        return f"undefined for {baseline.name}{why}"
     return f"{baseline.score:.{decimals_for(abs(baseline.score), 0)}f}, from {baseline.name}"
 
 

@@ -91,7 +91,7 @@ def outcome(result: "Result") -> Iterator[str]:
     if (baseline := result.baseline).name == "chance":
         yield f"Chance is {baseline.score:g}."
     else:
-        yield f"The baseline was {describe_baseline(baseline)}."
+        yield f"The baseline was {describe_baseline(result)}."
     if flagged := dict.fromkeys(finding.check for finding in result.checks().findings):
         yield f"The failure checks flagged: {'; '.join(flagged)}."
 

@@ -53,7 +53,7 @@ class Comparison(Reportable):
         better = self.results[first].scoring.metric.better
         means = {str(name): f"{mean:.4g}" for name, mean in self.estimates.mean().items()}
         sections: dict[str, Any] = {f"{self.label}, mean over the repeats": means}
-        sections["Baselines"] = self.for_each(lambda result: [describe_baseline(result.baseline)])
+        sections["Baselines"] = self.for_each(lambda result: [describe_baseline(result)])
         for name, summary in self.summaries().items():
             rows = summary.describe()
             if better:

@@ -93,11 +93,11 @@ def plan_tuner(model: Estimator, path: str, parts: Partitions) -> Tuner:
 def criterion(tuner: Estimator) -> str:
     """What a tuner judges its candidates by. One that chooses nothing, as in stacking, has none."""
     scoring = getattr(tuner, "scoring", None)
-    if isinstance(
-        scoring, dict | list | tuple | set
-    ):  # Of several, refit names the one that decides.
-        scoring = tuner.refit
-    if scoring is not None:
+    if isinstance(scoring, dict | list | tuple | set):  # Of several, refit names the one.
+        scoring = (
+            scoring.get(tuner.refit, tuner.refit) if isinstance(scoring, dict) else tuner.refit
+        )
+    if scoring not in (None, "warn"):  # scikit-learn marks a default that will change with "warn".
         function = getattr(scoring, "_score_func", scoring)
         name = scoring if isinstance(scoring, str) else getattr(function, "__name__", "a function")
         return name.removeprefix("neg_").replace("_", " ")

@@ -70,7 +70,7 @@ def choose_scoring(
     if before:  # Keep what was declared, where it still applies.
         same = metric == before.metric
         if positive is None and (same or one_class):
-            positive = before.positive
+            positive = before.positive if same else before.last_positive
         if same and (choice.aggregate or units or baseline):  # A bare rescore("r") is overall r.
             within = within or before.within
         baseline, units = baseline or before.baseline, units or (before.units if same else None)
@@ -88,7 +88,8 @@ def choose_scoring(
     if positive is not None or one_class:
         check_positive_class(metric, positive, outcome.distinct.tolist())
     rule = choice.aggregate or metric.rule
-    scoring = Scoring(outcome, metric, rule, positive, within, baseline, units)
+    last = before.last_positive if before and positive is None else positive
+    scoring = Scoring(outcome, metric, rule, positive, within, baseline, units, last)
     if borrowed:
         try_out(scoring)
     return scoring

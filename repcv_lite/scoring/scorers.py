@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
@@ -30,20 +31,28 @@ class Borrowed:
     options: dict[str, Any]
     methods: tuple[str, ...]  # of a model, whose answers it can score
 
-    def __call__(self, y: Array, predicted: Array, **positive: Any) -> Score:
+    def __call__(self, y: Array, predicted: Array, positive: Any = None) -> Score:
+        options = self.options
+        if positive is not None and self.takes_label:
+            options = options | {"pos_label": positive}
+        elif positive is not None:
+            y, predicted = y == positive, predicted == positive
         # Where no score exists, scikit-learn warns and gives 0.
         with warnings.catch_warnings():
             warnings.filterwarnings("error", category=UserWarning, module="sklearn")
             try:
-                return self.function(y, predicted, **self.options | positive)
+                return self.function(y, predicted, **options)
             except UserWarning:
                 return np.nan
 
+    @cached_property
+    def takes_label(self) -> bool:
+        return "pos_label" in signature(self.function).parameters
+
     @property
     def scores_one_class(self) -> bool:
-        default = getattr(signature(self.function).parameters.get("pos_label"), "default", None)
-        named = self.options.get("pos_label", default) is not None
-        return named and self.options.get("average", "binary") == "binary"
+        is_ratio = getattr(self.function, "__name__", "").endswith("likelihood_ratio")
+        return (self.takes_label or is_ratio) and self.options.get("average", "binary") == "binary"
 
 
 def scorer_metric(scorer: Any, name: str | None = None) -> Metric:

@@ -31,11 +31,12 @@ class Scoring:
     within: Labels | None
     baseline: Labels | None
     units: str | None
+    last_positive: Any = None  # as declared for an earlier metric, for the next that needs one
 
     @property
     def formula(self) -> Formula:
         if self.borrowed and self.positive is not None:
-            return partial(self.borrowed, pos_label=self.positive)
+            return partial(self.borrowed, positive=self.positive)
         return self.metric.formula
 
     @property

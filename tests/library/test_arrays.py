@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import repcv_lite as rcv
+from repcv_lite.arrays import as_pandas
 
 
 def polars(table):
@@ -36,6 +37,11 @@ def test_polars_tables_of_scores_folds_and_links():
     assert np.array_equal(rcv.Partitions.from_table(polars(PARTS.table)).folds, PARTS.folds)
     parents = pl.DataFrame({"mother": ["A", "B", "C"], "father": ["B", None, None]})
     assert rcv.link_groups(parents).tolist() == [1, 1, 2]
+
+
+def test_polars_categories_stay_categories():
+    table = pl.DataFrame({"a": ["1", "2"], "b": ["1", "2"]}, {"a": pl.Categorical, "b": pl.String})
+    assert [dtype == "category" for dtype in as_pandas(table).dtypes] == [True, False]
 
 
 def test_a_survival_outcome_is_refused_by_name():

@@ -209,7 +209,7 @@ comparison = paper(
         Claim(
             "interval-from-repeats",
             Form(
-                "In our repeats, GBLUP's correlation was higher every time, by 0.09 on average.",
+                "In all our repeats GBLUP's correlation was the higher, by 0.09 on average.",
                 "It describes the repeats, and claims no more.",
             ),
             Form(

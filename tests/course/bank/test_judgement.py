@@ -98,7 +98,7 @@ def test_the_baseline():
         gains = np.subtract(means, [float(r["Baseline: sex alone"]) for r in reports(shown)])
         assert min(gains) < 0.05 and max(gains) > 0.15
         assert f"in report {gains.argmax() + 1}." in right
-        assert ("no siblings" in right) == says("dealt whole|as its group", shown)
+        assert ("no siblings" in right) == says("dealt whole|same fold as its siblings", shown)
         has_higher_mean[gains.argmax() == np.argmax(means)] += 1
     assert min(has_higher_mean[True], has_higher_mean[False]) > 70
 
@@ -179,7 +179,7 @@ UNSUPPORTED = {
     "another year": "alongside",
     "easier split": "seed of its own",
     "was tuned": "over all the repeats",
-    "one seed": "same seed in every repeat",
+    "one forest seed": "same seed in every repeat",
     "sign test": "other partitions",
     "imitate predicting litters": "across the folds",
     "sex alone": "shuffled weights",

@@ -35,6 +35,7 @@ def with_value(values, value, where=slice(4)):
         *(({"y": with_value(y, -9, 7)}, "y holds -9") for y in (STUDY.y, 170 + 8 * STUDY.y)),
         ({"y": with_value(np.exp(2 * STUDY.y), -9, 7)}, "y holds -9"),
         ({"X": RAW.assign(age=with_value(np.arange(120), -9, 7))}, "'age' of X holds -9"),
+        ({"y": with_value(100 + 30 * STUDY.y, [-9, -99], slice(2))}, "y holds -99"),
         ({"y": with_value(CASES, -9, 0)}, "y holds -9"),
         ({"y": with_value(CASES, -9), "model": GaussianNB(), "metric": "accuracy"}, "y holds -9"),
         ({"X": RAW.assign(FID="a", PHENOTYPE=STUDY.y.round(5))}, "'PHENOTYPE' of X is y"),

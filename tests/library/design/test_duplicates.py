@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from family_study import RAW, STUDY
-from support import ROOT, checks_of, wheat
+from support import ROOT, checks_of, regression, wheat
 
 import repcv_lite as rcv
 
@@ -43,3 +43,14 @@ def test_one_line_at_two_sites_is_found_beside_dummy_columns(columns):
     X = np.insert(np.tile(STUDY.X, (2, 1)), columns, (np.arange(240) // 120)[:, None], axis=1)
     assert checks_of(rcv.audit(rcv.partition(X), X)) == {"nearly identical rows"}
     assert rcv.audit(rcv.partition(X, groups=np.arange(240) % 120), X).ok
+
+
+@pytest.mark.parametrize("width", [4, 6, 15])
+def test_so_it_is_in_a_few_measured_columns(width):
+    X = np.c_[np.tile(regression(90, width)[0], (2, 1)), np.eye(2).repeat(90, axis=0)]
+    assert checks_of(rcv.audit(rcv.partition(X), X)) == {"nearly identical rows"}
+
+
+def test_dummy_columns_alone_make_no_near_copies():
+    X = np.c_[np.eye(100).repeat(3, axis=0), regression(300, 2)[0]]
+    assert rcv.audit(rcv.partition(X), X).ok

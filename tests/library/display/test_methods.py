@@ -4,14 +4,20 @@ import re
 
 import numpy as np
 import pandas as pd
+import pytest
 from site_trial import SITE, STUDY, X, Y, run, said
+from sklearn.compose import make_column_transformer
+from sklearn.cross_decomposition import PLSRegression
+from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest, f_regression
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LassoCV, LinearRegression, LogisticRegressionCV, Ridge
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import repcv_lite as rcv
+from repcv_lite.display.models import in_words
+from repcv_lite.fitting.tuners import criterion
 
 
 def test_the_methods_paragraph_and_the_report_say_what_ran():
@@ -58,3 +64,39 @@ def test_a_comparison_shows_each_models_baseline_and_findings():
     assert f"gblup: {fixed.baseline.score:.3f}, from the fixed effects alone (site)" in report
     assert f"'gblup' minus 'ridge' was {comparison.summary()['mean'].iloc[0]:.3f}" in text
     assert text.count("5-fold") == text.count("new sample") == 1
+
+
+@pytest.mark.parametrize(
+    "model, expected",
+    [
+        (
+            GridSearchCV(make_pipeline(PCA(), Ridge()), {"ridge__alpha": [2, 5]}),
+            "principal component analysis, then ridge regression, with a search over alpha = 2, 5",
+        ),
+        (
+            GridSearchCV(
+                Pipeline([("m", Ridge())]), [{"m": [LinearRegression(), PLSRegression()]}]
+            ),
+            "a step that the search chose, with a search over m = linear regression, "
+            "PLS regression (n_components = 2)",
+        ),
+        (
+            make_column_transformer((StandardScaler(), ["age", "bmi"]), ("drop", lambda X: [0])),
+            "column transformer (standardization on columns age, bmi, drop)",
+        ),
+    ],
+)
+def test_only_settings_that_ran_are_put_into_words(model, expected):
+    assert in_words(model) == expected
+
+
+@pytest.mark.parametrize(
+    "tuner, expected",
+    [
+        (LogisticRegressionCV(), "accuracy"),
+        (LassoCV(), "mean squared error"),
+        (GridSearchCV(Ridge(), {}, scoring={"a": "r2", "b": "max_error"}, refit="b"), "max error"),
+    ],
+)
+def test_a_tuners_criterion(tuner, expected):
+    assert criterion(tuner) == expected

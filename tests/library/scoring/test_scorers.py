@@ -114,3 +114,13 @@ def test_an_ill_defined_score_is_not_zero():
 def test_the_report_says_what_a_plain_function_was_given():
     result = run(GaussianNB(), y=CASES - 1, metric=lambda y, p: average_precision_score(y, p))
     assert "given predicted classes, not probabilities" in result.methods()
+
+
+@pytest.mark.parametrize("metric", ["positive_likelihood_ratio", "d2_brier_score", "jaccard"])
+def test_the_declared_class_is_the_one_scored_through_every_rescore(metric):
+    if metric not in get_scorer_names():
+        metric = "recall"  # Older versions of scikit-learn lack one.
+    ill = KINDS["two"][1]
+    coded = run(LogisticRegression(), X, ill, UNEQUAL, metric, aggregate="pooled")
+    named = run(LogisticRegression(), X, NAMES[2 - 2 * ill], UNEQUAL, "f1", positive="ill")
+    assert np.allclose(named.rescore("auc").rescore(metric, "pooled").estimates, coded.estimates)
