@@ -52,7 +52,9 @@ def count(chapter: str) -> dict[str, int]:
         "figure or displayed formula": len(captions) + len(FORMULA.findall(text)),
         "prediction": text.count("{predict}"),
         "question": len(quick_checks) + text.count("{dropdown} Solution"),
-        "explorer": sum(len(re.findall(r"(?m)^rcv\.explorers\.", code)) for _, code in cells),
+        "explorer": sum(
+            "rcv.explorers." in code for options, code in cells if "check" not in options
+        ),
     }
 
 
