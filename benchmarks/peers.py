@@ -108,7 +108,7 @@ def mice() -> tuple[Any, Any]:
 
 
 def work() -> Iterator[tuple[Any, ...]]:
-    """A name, the model, X and y, the repeats, the alternatives, and the metric unless it is MSE."""
+    """A name, the model, X and y, the repeats, the alternatives, and any metric but MSE."""
     wheat_sized, rare = simulated(599, 1279), simulated(400, 1000, prevalence=0.1)
     yield "Ridge", Ridge(100), simulated(200, 50), 100, [scikit_learn]
     yield "Ridge", Ridge(500), wheat_sized, 100, [scikit_learn, kernel_ridge]

@@ -15,7 +15,7 @@ Five files hold the whole method. Read them in this order:
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Names load on first use, so checking an exercise never waits for scikit-learn.
 _HOMES = {
