@@ -28,10 +28,12 @@ HEAD = f"""<style onload="const box = this.closest('.rcv-explorer'); {escape(SCR
 .rcv-explorer {{ outline: none }}
 .rcv-explorer .widget-html-content {{ line-height: 1.5; min-width: 0 }}
 .rcv-waiting {{ visibility: hidden; margin-left: 1em; font-weight: bold }}
+.rcv-waiting::after {{ content: " If Python has restarted, run this cell again." }}
+.rcv-explorer:has(input:focus) .rcv-waiting::after {{ content: " Press Enter." }}
 .rcv-behind .rcv-waiting {{ visibility: visible; transition: visibility 0s 0.25s }}
 .rcv-behind :is(img, .rcv-sentence) {{ opacity: 0.15; transition: opacity 0.1s 0.25s }}
 </style>"""
-WAITING = '<i class="rcv-waiting">Not drawn yet. If Python has restarted, run this cell again.</i>'
+WAITING = '<i class="rcv-waiting">Not drawn yet.</i>'
 
 
 class Box(widgets.VBox):  # type: ignore[misc]
