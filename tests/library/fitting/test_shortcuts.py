@@ -66,7 +66,7 @@ def test_ordinary_ridge_is_never_refitted(n, p, n_folds):
     assert gap(fast, slow) < 1e-10
 
 
-@pytest.mark.parametrize("alpha, settles", [(300, True), (1, False), (1e-4, False)])
+@pytest.mark.parametrize("alpha, settles", [(300, True), (1, False), (0.1, False)])
 def test_ridge_by_steps_equals_the_refit_or_hands_over(monkeypatch, alpha, settles):
     X, y = regression(1100, 150)
     folds = rcv.partition(X, n_folds=2, n_repeats=2).table
