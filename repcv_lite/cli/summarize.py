@@ -1,7 +1,6 @@
 """``repcv-lite summarize``: from a file of fold scores to a report."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -73,9 +72,7 @@ def run(args: argparse.Namespace) -> int:
             raise ValueError(f"The plot would overwrite the scores in {args.file}. Rename it.")
         save_plot(summary, args.plot)
         parts.append(f"Saved the plot as {args.plot}")
-    # Names and units can hold characters that this console lacks.
-    encoding = sys.stdout.encoding or "utf-8"
-    print("\n\n".join(parts).encode(encoding, "backslashreplace").decode(encoding))
+    print("\n\n".join(parts))
     return 0
 
 

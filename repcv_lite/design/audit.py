@@ -148,9 +148,8 @@ def nearly_identical_repeats(parts: Partitions) -> Iterator[Finding]:
         for earlier in range(max(0, repeat - EARLIER_COMPARED), repeat):
             overlap = cross_count(folds[earlier], folds[repeat], (K, K))
             same = min(overlap.max(axis=0).sum(), overlap.max(axis=1).sum()) / folds.shape[1]
-            if same >= NEARLY_THE_SAME and signature(parts.folds[earlier]) != signature(
-                parts.folds[repeat]
-            ):
+            pair = parts.folds[earlier], parts.folds[repeat]
+            if same >= NEARLY_THE_SAME and signature(pair[0]) != signature(pair[1]):
                 cause = f"It agrees with repeat {earlier + 1} in {same:.0%} of the assignments."
                 yield Finding.at(repeat, None, "nearly identical repeats", cause, ON_COPIES)
                 break

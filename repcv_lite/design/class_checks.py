@@ -43,9 +43,8 @@ def uneven_strata(parts: Partitions, classes: Labels | None) -> Iterator[Finding
             f"It holds {found} of class {labels.names[label]}, where a stratified fold would "
             f"hold about {found - excess[fold, label]:.0f}."
         )
-        yield Finding.at(
-            repeat, fold, check, cause, "Draw every repeat with partition(strata=...)."
-        )
+        remedy = "Draw every repeat with partition(strata=...)."
+        yield Finding.at(repeat, fold, check, cause, remedy)
 
 
 def miss_limit(parts: Partitions, strata: Labels) -> float:
@@ -80,13 +79,12 @@ def few_cases(parts: Partitions, classes: Labels | None) -> Iterator[Finding]:
         return
     counts = classes.counts_by_fold(parts.folds, parts.n_folds)
     totals = counts[0].sum(axis=0)
-    remedy = (
-        "Use fewer folds" if parts.strata else "Pass strata=y to partition(), or use fewer folds"
-    )
+    use = "Use" if parts.strata else "Pass strata=y to partition(), or use"
+    remedy = f"{use} fewer folds, and expect a wide range."
     few = (counts < FEW_CASES) & (parts.fold_sizes > 0)[:, :, None]
     for repeat, fold, label in np.argwhere(few):
         cause = (
             f"It holds {counts[repeat, fold, label]} of the {totals[label]} individuals "
             f"in class {classes.names[label]}."
         )
-        yield Finding.at(repeat, fold, "few cases", cause, f"{remedy}, and expect a wide range.")
+        yield Finding.at(repeat, fold, "few cases", cause, remedy)

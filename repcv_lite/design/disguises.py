@@ -1,26 +1,18 @@
 """Input that is not what it seems: codes for missing values, and y hidden among the columns."""
 
-from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array, Features, as_numeric
+from .findings import Finding
 
 CODES = [-9, -99, -127, -128, -999, -9999, 999, 9999]  # -127 is bed-reader's, for int8
 DOSAGE_CODES = [-1, 5, 9, 99, 255]  # These are ordinary numbers, except in a table of dosages.
 MANY = 10  # columns or rows, enough to tell a pattern from chance
 A_CODE = "apart from all its other values, so it looks like a code for a missing value."
-
-
-class Doubt(NamedTuple):
-    """Something wrong with the data. It is refused if certain, and otherwise reported."""
-
-    check: str
-    cause: str
-    remedy: str
-    certain: bool = False
 
 
 def refuse_coded_outcome(y: Array, classes: Array | None) -> None:
@@ -50,20 +42,22 @@ def code_among(values: Array) -> float | None:
     return None
 
 
-def doubts_about(X: Features, y: Array, declared: Collection[Any]) -> Iterator[Doubt]:
-    """``declared`` holds the codes that an imputer in the model has been told about."""
+def doubts_about(X: Features, y: Array, declared: list[Any], refuse: bool) -> Iterator[Finding]:
+    """What may be wrong with X. With ``refuse``, what is surely wrong is an error.
+
+    ``declared`` holds the codes that an imputer in the model has been told about.
+    """
     X = X.select_dtypes(["number", "bool"]) if isinstance(X, pd.DataFrame) else X
     sparse = hasattr(X, "tocsr")
     if (values := as_numeric(X.data[:, None] if sparse else X)) is None:
         return
     names = X.columns if isinstance(X, pd.DataFrame) else range(values.shape[1])
     for column, copy in () if sparse else columns_like(values, y):
-        yield Doubt(
-            "outcome among the columns",
-            f"Column {names[column]!r} of X is {'y itself' if copy else 'almost the same as y'}.",
-            "Drop it, and any columns of ids, unless it is really known for new individuals.",
-            certain=copy,
-        )
+        cause = f"Column {names[column]!r} of X is {'y itself' if copy else 'almost the same as y'}"
+        remedy = "Drop it, and any columns of ids, unless it is really known for new individuals."
+        if copy and refuse:
+            raise ValueError(f"{cause}. {remedy}")
+        yield Finding("outcome among the columns", f"{cause}.", remedy)
     if (found := coded_value(values)) and found[1] not in declared:
         where, code = "X" if sparse else f"Column {names[found[0]]!r} of X", f"{found[1]:g}"
         remedy = (
@@ -71,7 +65,9 @@ def doubts_about(X: Features, y: Array, declared: Collection[Any]) -> Iterator[D
             "a DataFrame. GBLUP fills them, and so does SimpleImputer in a pipeline. If the value "
             "is real, rescale that column."
         )
-        yield Doubt("missing-value code", f"{where} holds {code}, {A_CODE}", remedy, certain=True)
+        if refuse:
+            raise ValueError(f"{where} holds {code}, {A_CODE} {remedy}")
+        yield Finding("missing-value code", f"{where} holds {code}, {A_CODE}", remedy)
 
 
 def coded_value(X: Array) -> tuple[int, float] | None:

@@ -9,24 +9,26 @@ import pandas as pd
 
 from ..arrays import Array, Estimator, Features, as_numeric, listing
 from ..fitting.components import components, last_step
-from ..gblup.fixed_effects import FixedEffects, fixed_columns, split_columns
+from ..gblup.fixed_effects import FixedEffects, is_factor, split_columns
 from ..gblup.model import GBLUP, check_kernel
 from ..gblup.reml import centred_with_gaps
 from ..partitions import Partitions, train_and_test
-from .disguises import Doubt
+from .findings import Finding
 
 
 def read_covariates(
     model: Estimator, X: Features, parts: Partitions
-) -> tuple[Features, pd.DataFrame | None, Array]:
-    """The markers; and any GBLUP's fixed effects, as given and as uncorrelated columns."""
+) -> tuple[Features, Array, dict[str, int | None]]:
+    """The markers; and any GBLUP's fixed effects, as uncorrelated columns and by their levels."""
 
-    def read(names: Any) -> tuple[Features, pd.DataFrame | None, Array]:
+    def read(names: Any) -> tuple[Features, Array, dict[str, int | None]]:
         markers, covariates = split_columns(X, names)
-        fixed = fixed_columns(covariates, parts.n_individuals)
-        if covariates is not None:
-            check_estimable(covariates, fixed, parts)
-        return markers, covariates, fixed
+        if covariates is None:
+            return markers, np.empty((parts.n_individuals, 0)), {}
+        fixed = FixedEffects(covariates).columns(covariates)
+        check_estimable(covariates, fixed, parts)
+        levels = {str(key): c.nunique() if is_factor(c) else None for key, c in covariates.items()}
+        return markers, fixed, levels
 
     if isinstance(model, GBLUP):
         return read(model.fixed)
@@ -46,12 +48,12 @@ def check_estimable(covariates: pd.DataFrame, fixed: Array, parts: Partitions) -
             repeat, fold = divmod(fit, parts.n_folds)
             train, test = train_and_test(parts.folds[repeat], fold)
             try:
-                FixedEffects.of(covariates.take(train)).columns(covariates.take(test))
+                FixedEffects(covariates.take(train)).columns(covariates.take(test))
             except ValueError as error:
                 raise ValueError(f"Repeat {repeat + 1}, fold {fold + 1}: {error}") from None
 
 
-def check_markers(model: Estimator, X: Features) -> Iterator[Doubt]:
+def check_markers(model: Estimator, X: Features) -> Iterator[Finding]:
     gblup = last_step(model)
     if not isinstance(gblup, GBLUP) or (gblup.kernel and gblup is not model):
         return
@@ -60,9 +62,8 @@ def check_markers(model: Estimator, X: Features) -> Iterator[Doubt]:
         # Rows that were reordered or selected leave a relationship matrix's ids in its columns.
         named = is_table and not isinstance(X.columns, pd.RangeIndex) and X.index.dtype.kind == "O"
         across = named and X.index.isin(X.columns.map(str)).all()
-        check_kernel(
-            gblup, values, bool(across and np.triu(values, 1).any())
-        )  # not a Cholesky factor
+        across = across and np.triu(values, 1).any()  # and it is not a Cholesky factor
+        check_kernel(gblup, values, bool(across))
     if gblup is not model or gblup.kernel:
         return
     if values is None and is_table:
@@ -72,7 +73,7 @@ def check_markers(model: Estimator, X: Features) -> Iterator[Doubt]:
             "GBLUP(fixed=[...]), or drop them."
         )
     if values is not None and len(huge := huge_columns(values)):
-        yield Doubt(
+        yield Finding(
             "column on another scale",
             f"Column {listing(map(repr, X.columns[huge] if is_table else huge.tolist()))} varies "
             "far more than the markers. GBLUP treats all alike, so its heritability means little.",

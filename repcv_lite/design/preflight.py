@@ -6,19 +6,14 @@ from typing import Any
 from sklearn.compose import ColumnTransformer
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
-from ..arrays import (
-    Estimator,
-    Features,
-    listing,
-    require_memory,
-    whole_number,
-)
+from ..arrays import Estimator, Features, listing, require_memory, whole_number
 from ..fitting.components import components, is_search
 from ..partitions import Partitions
 from ..scoring.predictions import Outcome
 from ..scoring.scoring import Scoring, no_probabilities
 from .audit import changing_folds, require_partitions, split_groups
-from .disguises import Doubt, doubts_about, refuse_coded_outcome
+from .disguises import doubts_about, refuse_coded_outcome
+from .findings import Finding
 
 
 def check_options(model: Estimator, parts: Any, algorithm_seed: Any) -> None:
@@ -35,22 +30,18 @@ def check_options(model: Estimator, parts: Any, algorithm_seed: Any) -> None:
         whole_number("algorithm_seed, unless it is 'vary',", algorithm_seed, 0)
 
 
-def check_values(model: Estimator, X: Features, outcome: Outcome, pairwise: bool) -> list[Doubt]:
+def check_values(model: Estimator, X: Features, outcome: Outcome, pairwise: bool) -> list[Finding]:
     """Refuse what is surely wrong with X and y, and return what may be."""
     refuse_coded_outcome(outcome.values, outcome.classes)
     steps = list(components(model))
     declared = [c for step in steps if isinstance(c := getattr(step, "missing_values", ""), Real)]
-    doubts = [] if pairwise else list(doubts_about(X, outcome.values, declared))
     # Such a step may recode or drop the column before the model sees it.
     rewritten = any(
         isinstance(step, ColumnTransformer | FunctionTransformer | OneHotEncoder)
         or (hasattr(step, "transform") and not type(step).__module__.startswith("sklearn."))
         for step in steps
     )
-    for doubt in doubts:
-        if doubt.certain and not rewritten:
-            raise ValueError(f"{doubt.cause} {doubt.remedy}")
-    return doubts
+    return [] if pairwise else list(doubts_about(X, outcome.values, declared, refuse=not rewritten))
 
 
 def check_model(model: Estimator, scoring: Scoring) -> None:

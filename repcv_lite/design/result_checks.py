@@ -1,17 +1,18 @@
-"""The failure checks that need results: unusual repeats, small folds, no skill."""
+"""The failure checks that need results: poor tuning, unusual repeats, small folds, no skill."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from ..fitting.procedure import Procedure, column_of
 from ..metrics import r
 from ..partitions import Partitions
 from ..scoring.baseline import averages, mean_estimate, strongest
 from ..scoring.scoring import Scoring
 from .audit import check_partitions
 from .findings import Audit, Finding
-from .fit_checks import check_fits
 
 if TYPE_CHECKING:
     from ..result import Result
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 FALSE_ALARMS = 0.001  # per set of repeats, were the estimates normal
 SMALL_FOLD = 10
 MOST_ALONE = 0.25  # the share of individuals that within= may ignore without a finding
+# Values that a grid cannot go beyond. For other parameters: 0, 1 and the number of columns.
+LIMITS = {"alpha": (0,), "C": (0,), "gamma": (0,), "min_samples_split": (2,)}
 
 
 def check_result(result: "Result") -> Audit:
@@ -38,6 +41,48 @@ def check_result(result: "Result") -> Audit:
     return Audit(findings)
 
 
+def check_fits(procedure: Procedure, parts: Partitions) -> Iterator[Finding]:
+    for step in procedure.frozen:
+        remedy = "Unless it was fitted on other individuals, this is leakage: unfreeze it."
+        yield Finding("frozen step", f"{step} was not refitted.", remedy)
+    yield from procedure.doubts
+    yield from failed_tuning(procedure, parts)
+    yield from edge_of_grid(procedure)
+    for tuner in procedure.tuners if parts.groups else []:
+        if tuner.folds_from in ("itself", "early stopping"):
+            yield Finding(
+                "inner split ignores groups",
+                f"{tuner.name} splits relatives inside each training set. No held-out row leaks, "
+                "but its choices suit known groups rather than new ones.",
+                "Tune in one search with a number or a group splitter as its cv, or report this.",
+            )
+
+
+def failed_tuning(procedure: Procedure, parts: Partitions) -> Iterator[Finding]:
+    cause = "The inner score was undefined, so the search had no basis for its choice."
+    remedy = "Use fewer inner folds, or a scoring that is always defined."
+    scores = [column_of("inner_score", tuner.path, procedure.tuners) for tuner in procedure.tuners]
+    for fit, choice in enumerate(procedure.chosen):
+        if any(np.isnan(choice.get(name, 0)) for name in scores):
+            yield Finding.at(*divmod(fit, parts.n_folds), "failed tuning", cause, remedy)
+
+
+def edge_of_grid(procedure: Procedure) -> Iterator[Finding]:
+    for tuner in procedure.tuners:
+        for name, ends in tuner.grid_ends.items():
+            column = column_of(name, tuner.path, procedure.tuners)
+            chosen = [choice.get(column) for choice in procedure.chosen]
+            limits = LIMITS.get(name.rpartition("__")[2], (0, 1, procedure.n_columns))
+            for side, end in zip(("lowest", "highest"), ends, strict=True):
+                if end not in limits and chosen.count(end) > len(chosen) / 2:
+                    yield Finding(
+                        "edge of the grid",
+                        f"{tuner.name} chose its {side} {name}, {end:g}, in {chosen.count(end)} of "
+                        f"{len(chosen)} training sets, so the best value may lie beyond it.",
+                        "Widen the grid on that side, and evaluate again.",
+                    )
+
+
 def smallest_step(scoring: Scoring) -> float:
     """Counting metrics move in steps, and one step from a run of ties is not unusual."""
     y = scoring.outcome.values
@@ -55,10 +100,8 @@ def unusual_repeats(estimates: pd.Series, smallest_step: float) -> list[Finding]
     for n_unusual in range(min(3, n // 5), 0, -1):
         unusual, rest = estimates[by_distance[:n_unusual]], estimates[by_distance[n_unusual:]]
         spread = max(rest.std(), smallest_step, 1e-9 * rest.abs().max())
-        limit = (
-            -stdtrit(len(rest) - 1, FALSE_ALARMS / (2 * n)) * spread * (1 + 1 / len(rest)) ** 0.5
-        )
-        if ((unusual - rest.mean()).abs() > limit).all():
+        t = -stdtrit(len(rest) - 1, FALSE_ALARMS / (2 * n))
+        if ((unusual - rest.mean()).abs() > t * spread * (1 + 1 / len(rest)) ** 0.5).all():
             return [
                 Finding(
                     "unusual repeat",
@@ -85,11 +128,10 @@ def small_folds(scoring: Scoring, parts: Partitions) -> list[Finding]:
     return [Finding.at(repeat, fold, "small folds", cause, "Use fewer folds, or another metric.")]
 
 
-def yes_or_no(scoring: Scoring) -> list[Finding]:
-    if scoring.metric.formula is not r or len(scoring.outcome.distinct) != 2:
-        return []
-    cause = "y has only two values, so the size of r depends on how common the cases are."
-    return [Finding("yes/no outcome", cause, "Report the AUC too, with .rescore('auc').")]
+def yes_or_no(scoring: Scoring) -> Iterator[Finding]:
+    if scoring.metric.formula is r and len(scoring.outcome.distinct) == 2:
+        cause = "y has only two values, so the size of r depends on how common the cases are."
+        yield Finding("yes/no outcome", cause, "Report the AUC too, with .rescore('auc').")
 
 
 def thin_cells(scoring: Scoring, parts: Partitions) -> list[Finding]:

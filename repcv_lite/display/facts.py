@@ -20,11 +20,9 @@ if TYPE_CHECKING:
 
 def result_report(result: Result) -> Report:
     summary, baseline = result.summary(), result.baseline
-    row = (
-        {"Chance": f"{baseline.score:g}"}
-        if baseline.name == "chance"
-        else {"Baseline": describe_baseline(result)}
-    )
+    row = {"Baseline": describe_baseline(result)}
+    if baseline.name == "chance":
+        row = {"Chance": f"{baseline.score:g}"}
     sections: dict[str, Section] = {
         "": summary.describe() | row,
         "Design": describe_design(result.parts),
@@ -38,10 +36,8 @@ def result_report(result: Result) -> Report:
 def describe_baseline(result: Result) -> str:
     baseline, chance = result.baseline, result.scoring.metric.chance
     if not np.isfinite(baseline.score):
-        why = (
-            "" if chance is None else f", which is constant where it is scored; chance is {chance}"
-        )
-        return f"undefined for {baseline.name}{why}"
+        why = f", which is constant where it is scored; chance is {chance}"
+        return f"undefined for {baseline.name}" + ("" if chance is None else why)
     return f"{baseline.score:.{decimals_for(abs(baseline.score), 0)}f}, from {baseline.name}"
 
 
@@ -96,9 +92,7 @@ def describe_seed(procedure: Procedure) -> str:
 
 
 def describe_tuning(procedure: Procedure, parts: Partitions) -> str:
-    tuning = "; ".join(
-        f"{tuner.name}, {describe_tuner(tuner, parts)}" for tuner in procedure.tuners
-    )
+    tuning = "; ".join(f"{each.name}, {describe_tuner(each, parts)}" for each in procedure.tuners)
     return f"in each training set: {tuning}" if tuning else "none"
 
 

@@ -38,9 +38,7 @@ def in_words(thing: Any, searched: Collection[str] = (), path: str = "") -> str:
         return value_in_words(thing, searched, path)
     settings = thing.get_params(deep=False)
     if grids := settings.get("param_grid", settings.get("param_distributions")):
-        tuned = {
-            key for grid in (grids if isinstance(grids, list | tuple) else [grids]) for key in grid
-        }
+        tuned = set().union(*(grids if isinstance(grids, list | tuple) else [grids]))
         return f"{in_words(thing.estimator, tuned)}, with a search over {in_words(grids)}"
     if steps := settings.get("steps"):
         words = (in_words(step, searched, f"{path}{name}__") for name, step in steps)

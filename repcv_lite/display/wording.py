@@ -40,9 +40,7 @@ def meaning_of_spread(summary: "Summary") -> str:
             f"One partition shows neither how the estimate depends on the split nor {NEW_SAMPLE}."
         )
     if summary.split_varied:
-        sources = (
-            "the split and the algorithm seed together" if summary.seed_varied else "the split"
-        )
+        sources = "the split" + (" and the algorithm seed together" if summary.seed_varied else "")
         shows = f"how the estimate depends on {sources}, for this dataset and design"
         return f"The spread shows {shows}. {NARROW_MEANING}"
     shows = "nothing about the split"

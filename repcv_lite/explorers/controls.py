@@ -8,6 +8,7 @@ from ..arrays import whole_number
 
 # The control of this name only reveals more of a scene, so moving it computes nothing.
 REPEATS = "n_repeats"
+DESIGNS = ("random", "stratified", "family-wise", "both")  # the choices of a "design" control
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,14 @@ class Control:
 def repeats_control(most: int, default: int) -> Control:
     most = whole_number("max_repeats", most, 2)
     return Control(REPEATS, "Repeats, R", range(1, most + 1), min(default, most))
+
+
+def keeps_families(design: str) -> bool:
+    return design in ("family-wise", "both")
+
+
+def constraints(design: str, groups: Any, strata: Any, bins: int | None = None) -> dict[str, Any]:
+    """Those of the arguments that this design passes on to `partition`."""
+    together = {"groups": groups} if keeps_families(design) else {}
+    balanced = {"strata": strata, "bins": bins} if design in ("stratified", "both") else {}
+    return together | balanced

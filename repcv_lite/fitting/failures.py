@@ -77,11 +77,10 @@ class WarningTally:
             text = f"{message} [in {len(same)} of {n_fits} fits]"
             warning = category.__new__(category, text)  # Some constructors want other arguments.
             plain = warning if category.__str__ is Warning.__str__ else UserWarning(text)
-            homes = (
-                name
-                for name, m in [*sys.modules.items()]
-                if getattr(m, "__dict__", {}).get("__file__") == file
-            )
-            warnings.warn_explicit(
-                plain, type(plain), file, line, next(homes, file)
-            )  # for module= filters
+            warnings.warn_explicit(plain, type(plain), file, line, module_of(file))
+
+
+def module_of(file: str) -> str:
+    """Its name, by which a warning filter's module= knows it."""
+    files = ((key, getattr(m, "__dict__", {}).get("__file__")) for key, m in [*sys.modules.items()])
+    return next((name for name, each in files if each == file), file)

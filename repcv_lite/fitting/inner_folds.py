@@ -1,6 +1,5 @@
 """Inner cross-validation: inside the training set, shuffled, and under the outer design."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,25 +15,18 @@ from .procedure import Tuner
 from .tuners import DEFAULT_FOLDS, fewest_units, leaves_one_out, part_at, takes_rows_in_order
 
 
-@dataclass(frozen=True)
 class InnerFolds:
     """Gives each tuner in a model its folds, one training set at a time."""
 
-    paths: list[str]  # of the tuners whose folds are made here
-    y: Array
-    groups: Array | None
-    strata: Array | None
-    n_folds: int  # where a tuner leaves it open
-
-    @classmethod
-    def of(cls, tuners: list[Tuner], parts: Partitions, outcome: Outcome) -> "InnerFolds":
-        strata = codes_of(parts.strata)
+    def __init__(self, tuners: list[Tuner], parts: Partitions, outcome: Outcome) -> None:
+        self.y = outcome.decode(outcome.values)
+        self.groups, self.strata = codes_of(parts.groups), codes_of(parts.strata)
         if outcome.classes is not None:  # scikit-learn's own inner folds would balance the classes.
-            within = 0 if strata is None else strata * len(outcome.classes)
-            strata = pd.factorize(within + outcome.values)[0]
-        paths = [tuner.path or "" for tuner in tuners if tuner.folds_from in ("design", "splitter")]
-        n_folds = min(DEFAULT_FOLDS, fewest_units(parts)) if paths else 0
-        return cls(paths, outcome.decode(outcome.values), codes_of(parts.groups), strata, n_folds)
+            within = 0 if self.strata is None else self.strata * len(outcome.classes)
+            self.strata = pd.factorize(within + outcome.values)[0]
+        # The tuners whose folds are made here, and how many folds if a tuner leaves that open.
+        self.paths = [one.path or "" for one in tuners if one.folds_from in ("design", "splitter")]
+        self.n_folds = min(DEFAULT_FOLDS, fewest_units(parts)) if self.paths else 0
 
     def splits(self, cv: Any, train: Array, seed: int) -> list[tuple[Array, Array]]:
         groups = None if self.groups is None else pd.factorize(self.groups[train])[0]

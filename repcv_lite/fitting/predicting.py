@@ -32,13 +32,9 @@ def predict(model: Estimator, X: Features, task: Task) -> FoldFit:
     chosen = choices_of(model, task.procedure.tuners)
     if isinstance(gblup := last_step(model), GBLUP):
         chosen |= {"alpha": gblup.alpha_, "heritability": gblup.heritability_}
-    classes = task.outcome.classes
-    answers = (
-        (predict_numbers(model, X), None, None)
-        if classes is None
-        else predict_classes(model, X, classes)
-    )
-    return FoldFit(*answers, chosen=chosen, stream=numpys_first_word())
+    if (classes := task.outcome.classes) is None:
+        return FoldFit(predict_numbers(model, X), chosen=chosen, stream=numpys_first_word())
+    return FoldFit(*predict_classes(model, X, classes), chosen, stream=numpys_first_word())
 
 
 def predict_numbers(model: Estimator, X: Features) -> Array:

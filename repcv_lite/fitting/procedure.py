@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..arrays import Array
 
 if TYPE_CHECKING:
-    from ..design.disguises import Doubt
     from ..design.duplicates import Twins
+    from ..design.findings import Finding
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Procedure:
     twins: list["Twins"]
     fixed: Array  # GBLUP's fixed effects, as uncorrelated columns
     fixed_levels: dict[str, int | None]  # None for a slope
-    doubts: list["Doubt"]
+    doubts: list["Finding"]
     dataset: str  # a fingerprint, to tell one dataset from another
     n_columns: int
     pairwise: bool  # X is a kernel

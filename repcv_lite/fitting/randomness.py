@@ -39,10 +39,6 @@ def fix_randomness(model: Estimator, seed: int) -> list[str]:
     return list(dict.fromkeys(type(part).__name__ for part, _ in unset))
 
 
-def seed_of_fit(repeat: int, fold: int) -> int:
-    return int(np.random.SeedSequence([repeat, fold]).generate_state(1)[0] >> 1)
-
-
 @contextmanager
 def numpy_seeded(seed: int) -> Iterator[None]:
     """Functions such as mutual_info_classif draw from NumPy's global stream. Borrow it."""

@@ -8,14 +8,7 @@ import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import is_classifier, is_regressor
 
-from ..arrays import (
-    Estimator,
-    Features,
-    as_pandas,
-    listing,
-    one_column,
-    refuse_gaps,
-)
+from ..arrays import Estimator, Features, as_pandas, listing, one_column, refuse_gaps
 from ..partitions import Partitions
 from ..scoring.choosing import find_metric
 from ..scoring.predictions import Outcome

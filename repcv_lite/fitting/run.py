@@ -10,6 +10,7 @@ from itertools import chain, islice, product
 from numbers import Integral
 from typing import Any, TypeAlias
 
+import numpy as np
 from joblib import effective_n_jobs, parallel_config
 from joblib.parallel import get_active_backend
 from sklearn.utils.parallel import Parallel, delayed
@@ -19,15 +20,14 @@ from ..result import Result
 from ..scoring.predictions import FoldFit, Predictions, restore_ties
 from .failures import Caught, WarningTally, as_caught, fit_failure, scoring_failure
 from .procedure import Procedure
-from .shortcuts import NoShortcut, exact_fits
+from .shortcuts import exact_fits
+from .shortcuts.recipe import NoShortcut
 from .task import Task
 
 QUIET_SECONDS = 2  # A shorter run gets no progress bar.
 
 Refit: TypeAlias = Callable[[Task, int, int], FoldFit]
 Fits: TypeAlias = Generator[tuple[int, int, FoldFit], None, None]  # with their repeat and fold
-
-Notes: TypeAlias = tuple[dict[str, Any], bool]
 Attempt: TypeAlias = tuple[int, int, FoldFit | Exception, Caught]
 
 
@@ -44,8 +44,8 @@ class Run:
         self.task, self.shortcut, self.n_jobs = task, shortcut, n_jobs
         self.every_fit = list(product(range(task.parts.n_repeats), range(task.parts.n_folds)))
         self.held_out = lru_cache(1)(task.parts.held_out)
-        self.predicted = Predictions.blank(task.parts.folds.shape, task.outcome)
-        self.notes: dict[tuple[int, int], Notes] = {}  # of each finished fit
+        self.predicted = Predictions(np.zeros(task.parts.folds.shape, task.outcome.values.dtype))
+        self.notes: dict[tuple[int, int], tuple[dict[str, Any], bool]] = {}  # of each finished fit
         self.why_refitted, self.warnings, self.drew = "", WarningTally(), False
         self.bar: Any = None
         self.progress = False if building_book() else progress
@@ -121,9 +121,8 @@ class Run:
         return Result(parts.first(n_repeats), predicted, self.task.scoring, procedure)
 
     def __enter__(self) -> "Run":
-        self.recorded = self.cleanup.enter_context(
-            warnings.catch_warnings(record=True, action="always")
-        )
+        recording = warnings.catch_warnings(record=True, action="always")
+        self.recorded = self.cleanup.enter_context(recording)
         warnings.filterwarnings("ignore", module="joblib")  # on cancelling after a failure
         return self
 

@@ -16,7 +16,6 @@ from ..design.duplicates import duplicate_rows
 from ..design.gblup_checks import check_markers, read_covariates
 from ..design.preflight import check_design, check_model, check_options, check_values
 from ..display.models import in_words
-from ..gblup.fixed_effects import fixed_levels
 from ..partitions import Partitions
 from ..scoring.choosing import Choice, choose_scoring
 from ..scoring.predictions import Outcome
@@ -24,7 +23,7 @@ from ..scoring.scoring import Scoring
 from .components import frozen_steps
 from .inner_folds import InnerFolds, shuffle_inner_folds
 from .procedure import Procedure
-from .randomness import fix_randomness, numpy_seeded, own_seeds, seed_of_fit
+from .randomness import fix_randomness, numpy_seeded, own_seeds
 from .reading import read_features, read_outcome
 from .tuners import find_tuners
 
@@ -50,7 +49,9 @@ class Task:
         return X_train, self.outcome.decode(self.outcome.values[train]), X_test
 
     def seed_of(self, repeat: int, fold: int) -> int:
-        return seed_of_fit(repeat, fold) if self.procedure.seed is None else self.procedure.seed
+        if self.procedure.seed is not None:
+            return self.procedure.seed
+        return int(np.random.SeedSequence([repeat, fold]).generate_state(1)[0] >> 1)
 
     @contextmanager
     def fresh_model(self, repeat: int, fold: int, train: Array) -> Iterator[Estimator]:
@@ -81,7 +82,7 @@ def checked_task(
     pairwise = get_tags(model).input_tags.pairwise
     X = read_features(X, pairwise)
     doubts = check_values(model, X, outcome, pairwise)
-    markers, covariates, fixed = read_covariates(model, X, parts)
+    markers, fixed, fixed_levels = read_covariates(model, X, parts)
     doubts += check_markers(model, markers)
     with np.printoptions(precision=4):  # A grid of penalties would fill the report with digits.
         name = re.sub(r" at 0x\w+", "", " ".join(repr(model).split()))  # or with addresses
@@ -100,11 +101,11 @@ def checked_task(
         frozen=frozen_steps(model),
         twins=duplicate_rows(markers),
         fixed=fixed,
-        fixed_levels=fixed_levels(covariates),
+        fixed_levels=fixed_levels,
         doubts=doubts,
         dataset=joblib.hash([outcome.values, take_rows(X, np.arange(2))]),
         n_columns=X.shape[1] if X.ndim > 1 else 1,
         pairwise=pairwise,
         planned_repeats=parts.n_repeats,
     )
-    return Task(copy, X, parts, scoring, procedure, InnerFolds.of(tuners, parts, outcome))
+    return Task(copy, X, parts, scoring, procedure, InnerFolds(tuners, parts, outcome))

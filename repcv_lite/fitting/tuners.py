@@ -81,11 +81,11 @@ def plan_tuner(model: Estimator, path: str, parts: Partitions) -> Tuner:
     # Leaving one row out at a time is sound, unless the rows have relatives.
     if reachable and (takes_rows_in_order(tuner) or (leaves_one_out(tuner) and parts.groups)):
         return plan("design", n_folds=str(cv or min(DEFAULT_FOLDS, fewest_units(parts))))
-    n_folds = (
-        "leave-one-out" if leaves_one_out(tuner) else getattr(cv, "n_splits", cv or DEFAULT_FOLDS)
-    )
-    n_folds = str(n_folds) if isinstance(n_folds, str | Integral) else ""
-    if reachable and parts.groups and takes_groups(cv):
+    count = getattr(cv, "n_splits", cv or DEFAULT_FOLDS)
+    n_folds = str(count) if isinstance(count, str | Integral) else ""
+    n_folds = "leave-one-out" if leaves_one_out(tuner) else n_folds
+    homemade = hasattr(cv, "split") and not type(cv).__module__.startswith("sklearn.")
+    if reachable and parts.groups and (homemade or needs_groups(cv)):
         return plan("splitter", splitter=type(cv).__name__, n_folds=n_folds)
     return plan("itself", n_folds=n_folds)
 
@@ -94,9 +94,8 @@ def criterion(tuner: Estimator) -> str:
     """What a tuner judges its candidates by. One that chooses nothing, as in stacking, has none."""
     scoring = getattr(tuner, "scoring", None)
     if isinstance(scoring, dict | list | tuple | set):  # Of several, refit names the one.
-        scoring = (
-            scoring.get(tuner.refit, tuner.refit) if isinstance(scoring, dict) else tuner.refit
-        )
+        named = scoring if isinstance(scoring, dict) else {}
+        scoring = named.get(tuner.refit, tuner.refit)
     if scoring not in (None, "warn"):  # scikit-learn marks a default that will change with "warn".
         function = getattr(scoring, "_score_func", scoring)
         name = scoring if isinstance(scoring, str) else getattr(function, "__name__", "a function")
@@ -146,11 +145,6 @@ def grid_ends(tuner: Estimator) -> dict[str, tuple[float, float]]:
         if all(isinstance(v, Real) and not isinstance(v, bool) for v in values)
         and len(set(values)) > 2  # Of two values, one must win.
     }
-
-
-def takes_groups(cv: Any) -> bool:
-    homemade = hasattr(cv, "split") and not type(cv).__module__.startswith("sklearn.")
-    return homemade or needs_groups(cv)
 
 
 def check_inner_cv(name: str, cv: Any, parts: Partitions, reachable: bool) -> None:

@@ -1,6 +1,5 @@
 """GBLUP's fixed effects: columns of X, such as sex or site, that are fitted without a penalty."""
 
-from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
@@ -46,30 +45,22 @@ def is_factor(column: pd.Series) -> bool:
     return pd.api.types.is_bool_dtype(column) or not pd.api.types.is_numeric_dtype(column)
 
 
-@dataclass(frozen=True, eq=False)
 class FixedEffects:
     """Turns covariates into uncorrelated columns, which copes with collinear ones."""
 
-    levels: dict[Any, pd.Index]
-    mean: Array
-    scale: Array
-    axes: Array  # the directions in which the training rows vary
-    lengths: Array
-
-    @classmethod
-    def of(cls, covariates: pd.DataFrame) -> "FixedEffects":
-        factors = {name: column for name, column in covariates.items() if is_factor(column)}
-        levels = {name: pd.Index(column.unique()) for name, column in factors.items()}
-        values = encode(covariates, levels)
-        scale = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1)
-        _, lengths, axes = np.linalg.svd(centred(values) / scale, full_matrices=False)
+    def __init__(self, covariates: pd.DataFrame) -> None:
+        self.levels = {name: pd.Index(c.unique()) for name, c in covariates.items() if is_factor(c)}
+        values = encode(covariates, self.levels)
+        self.mean = values.mean(axis=0)
+        self.scale = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1)
+        _, lengths, axes = np.linalg.svd(centred(values) / self.scale, full_matrices=False)
         real = lengths > 1e-9 * lengths[0]
         if len(values) - real.sum() < 2:
             raise ValueError(
                 f"The fixed effects {listing(covariates)} explain every individual exactly. Leave "
                 "out any column of ids, and pass measurements as numbers rather than as text."
             )
-        return cls(levels, values.mean(axis=0), scale, axes[real], lengths[real])
+        self.axes, self.lengths = axes[real], lengths[real]  # along which the training rows vary
 
     def columns(self, covariates: pd.DataFrame) -> Array:
         """For the training rows, these are centred, at right angles and of length 1."""
@@ -99,15 +90,3 @@ def encode(covariates: pd.DataFrame, levels: dict[Any, pd.Index]) -> Array:
             )
         columns.append(codes[:, None] == np.arange(len(levels[name])))
     return np.column_stack(columns).astype(float)
-
-
-def fixed_columns(covariates: pd.DataFrame | None, n: int) -> Array:
-    return (
-        np.empty((n, 0)) if covariates is None else FixedEffects.of(covariates).columns(covariates)
-    )
-
-
-def fixed_levels(covariates: pd.DataFrame | None) -> dict[str, int | None]:
-    """Each factor's number of levels, and None for each slope."""
-    columns = {} if covariates is None else dict(covariates.items())
-    return {str(name): c.nunique() if is_factor(c) else None for name, c in columns.items()}

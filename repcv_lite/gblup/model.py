@@ -70,7 +70,7 @@ class GBLUP(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         X, y = X.toarray() if issparse(X) else X, np.asarray(y, dtype=float)
         check_kernel(self, X)
 
-        self._fixed = None if covariates is None else FixedEffects.of(covariates)
+        self._fixed = None if covariates is None else FixedEffects(covariates)
         fixed = self._fixed_columns(covariates, n)
         Xc, self._means = reml.centred_with_gaps(X)
         yc, dof = reml.without(fixed, reml.centred(y)), n - 1 - fixed.shape[1]

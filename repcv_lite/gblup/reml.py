@@ -18,8 +18,7 @@ UNEVEN = 1e7  # If columns' variances differ by more, their cross-products lose 
 
 def deviance(sum_of_squares: Array, log_determinant: Array, dof: int | Array) -> Array:
     """Minus twice the restricted log-likelihood, up to a constant."""
-    result: Array = dof * np.log(sum_of_squares) + log_determinant
-    return result
+    return np.asarray(dof * np.log(sum_of_squares) + log_determinant)
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,7 @@ class Spectrum:
 
     def shrinkage(self, log_penalty: Array | float) -> Array:
         """The share of y that stays in the residual, on each axis."""
-        share: Array = 1 / (1 + np.multiply.outer(np.exp(-log_penalty), self.eigenvalues))
-        return share
+        return np.asarray(1 / (1 + np.multiply.outer(np.exp(-log_penalty), self.eigenvalues)))
 
     def sum_of_squares(self, log_penalty: Array | float) -> Array:
         return np.asarray(self.shrinkage(log_penalty) @ self.y_along**2 + self.y_rest)

@@ -25,10 +25,8 @@ def unfold(table: Table, told: Told) -> tuple[Table, list[str]]:
     numbers, *rest = map(sorted, groups.values())
     if any(other != numbers for other in rest):
         raise ValueError(f"{' and '.join(groups)} are not numbered alike. Add the missing column.")
-    down, first = (
-        "fold" if across == "repeat" else "repeat",
-        [*next(iter(groups.values())).values()],
-    )
+    down = "fold" if across == "repeat" else "repeat"
+    first = list(next(iter(groups.values())).values())
     if across != "iteration":
         labels = table.get(down) or table.pop("iteration", None) or table.pop("", None)
         table[down] = to_labels(labels or _unlabelled(table, first, down), down, down in told)

@@ -53,10 +53,6 @@ class Predictions:
     decisions: Array | None = None
 
     @classmethod
-    def blank(cls, shape: tuple[int, ...], outcome: Outcome) -> "Predictions":
-        return cls(np.zeros(shape, outcome.values.dtype))
-
-    @classmethod
     def perfect(cls, outcome: Outcome, n_repeats: int) -> "Predictions":
         values = np.tile(outcome.values, (n_repeats, 1))
         sure = None if outcome.classes is None else np.eye(len(outcome.classes))[values]
@@ -72,10 +68,8 @@ class Predictions:
 
     def first(self, n_repeats: int) -> "Predictions":
         tables = self.probabilities, self.decisions
-        return Predictions(
-            self.values[:n_repeats],
-            *(None if each is None else each[:n_repeats] for each in tables),
-        )
+        scores = (None if each is None else each[:n_repeats] for each in tables)
+        return Predictions(self.values[:n_repeats], *scores)
 
     def probability_of(self, label: Any, outcome: Outcome) -> Array:
         if self.probabilities is None or np.isnan(self.probabilities).any():

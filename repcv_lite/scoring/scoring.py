@@ -45,9 +45,8 @@ class Scoring:
 
     @property
     def label(self) -> str:
-        return self.metric.label + (
-            f" within {self.within.title or 'labels'}" if self.within else ""
-        )
+        within = f" within {self.within.title or 'labels'}" if self.within else ""
+        return self.metric.label + within
 
     @property
     def case(self) -> int | None:
@@ -99,9 +98,8 @@ class Scoring:
 
         evidence = self.evidence(predicted)
         if self.borrowed:
-            return self.outcome.decode(y), evidence if self.case is None else evidence[
-                ..., self.case
-            ]
+            column = slice(None) if self.case is None else self.case
+            return self.outcome.decode(y), evidence[..., column]
         columns = slice(None) if self.case is None else slice(self.case, self.case + 1)
         return in_class[:, columns], evidence[:, :, columns]
 
@@ -126,9 +124,8 @@ class Scoring:
             return self.borrowed.methods
         if self.metric.needs == "ranking" and len(self.outcome.distinct) == 2:
             return "decision_function", "predict_proba"
-        return (
-            "predict_proba" if self.metric.needs in ("ranking", "probabilities") else "predict",
-        )
+        by_evidence = self.metric.needs in ("ranking", "probabilities")
+        return ("predict_proba" if by_evidence else "predict",)
 
     def where_undefined(self, predicted: Predictions, parts: Partitions) -> str | None:
         pooled, everyone = self.rule == "pooled", [np.arange(parts.n_individuals)]
@@ -153,9 +150,8 @@ class Scoring:
     def why_undefined(self, predicted: Predictions, parts: Partitions) -> UndefinedMetric:
         cause = self.lack if self.metric.needs_variety else "it gave no finite number"
         if self.metric.needs_variety and self.metric.needs == "numbers":
-            cause = "the predictions or the outcomes are constant" + " within labels" * bool(
-                self.within
-            )
+            cause = "the predictions or the outcomes are constant"
+            cause += " within labels" if self.within else ""
         elif self.borrowed:
             cause = "scikit-learn finds it ill-defined, as when a class is never predicted"
         return UndefinedMetric(

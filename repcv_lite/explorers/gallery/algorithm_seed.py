@@ -1,6 +1,6 @@
 """A random algorithm: what each kind of spread contains."""
 
-from typing import Literal
+from functools import partial
 
 import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
@@ -33,17 +33,11 @@ def algorithm_seed() -> Explorer:
     study = simulate_study(N, n_markers=N_MARKERS)
     many = partition(study.X, n_repeats=MOST_REPEATS)
     one = Partitions.from_table(np.tile(many.table.iloc[:, :1], MOST_REPEATS))
-
-    def tally(parts: Partitions, seed: int | Literal["vary"]) -> Tally:
-        result = evaluate(
-            MODEL, study.X, study.y, parts, metric="mse", algorithm_seed=seed, progress=False
-        )
-        return Tally(result.estimates)
-
+    fit = partial(evaluate, MODEL, study.X, study.y, metric="mse", progress=False)
     tallies = {
-        "partitions": tally(many, 0),
-        "seeds": tally(one, "vary"),
-        "both": tally(many, "vary"),
+        "partitions": Tally(fit(many, algorithm_seed=0).estimates),
+        "seeds": Tally(fit(one, algorithm_seed="vary").estimates),
+        "both": Tally(fit(many, algorithm_seed="vary").estimates),
     }
     y = axis_around("MSE", [each.estimates for each in tallies.values()], 0.1)
     names = ("Partitions,\none seed", "Seeds, one\npartition", "Both\nvary")
@@ -54,7 +48,8 @@ def algorithm_seed() -> Explorer:
             trace(f"What varies: {varies}", tallies[varies], y, COLOURS[varies]),
             strips("All three side by side", columns, y),
         ]
-        return Scene(panels, [_read(varies, tallies[varies], r) for r in range(MOST_REPEATS)])
+        first, *later = map(tallies[varies].spread, range(MOST_REPEATS))
+        return Scene(panels, [first, *(f"{spread} {CONTENTS[varies]}" for spread in later)])
 
     return Explorer(
         "algorithm_seed",
@@ -67,7 +62,3 @@ def algorithm_seed() -> Explorer:
         ],
         compute,
     )
-
-
-def _read(varies: str, tally: Tally, last: int) -> str:
-    return tally.spread(last) + (f" {CONTENTS[varies]}" if last else "")

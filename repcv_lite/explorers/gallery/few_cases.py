@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from sklearn.dummy import DummyClassifier
 from sklearn.naive_bayes import GaussianNB
 
 from ... import Result, Summary, evaluate, partition, simulate_study
@@ -44,13 +43,6 @@ def few_cases() -> Explorer:
         shares = np.array([y[test].mean() for _, test in parts.split(X)])  # of cases, in each fold
         return evaluate(MODEL, X, y, parts, metric="accuracy", progress=False), shares
 
-    @cache
-    def baseline(n: int, prevalence: float) -> Result:
-        X, y = cases_and_controls(n, prevalence)
-        always_control = DummyClassifier(strategy="constant", constant=0)
-        parts = partition(X, n_folds=2, n_repeats=1, strata=y)
-        return evaluate(always_control, X, y, parts, metric="accuracy", progress=False)
-
     def compute(stratification: str, metric: str, n: int, prevalence: float) -> Scene:
         result, shares = fit(n, prevalence, stratification)
         n_cases = int(cases_and_controls(n, prevalence)[1].sum())
@@ -64,7 +56,8 @@ def few_cases() -> Explorer:
             )
         summary = result.rescore(METRICS[metric]).summary()
         tally = Tally(summary.estimates)
-        level = baseline(n, prevalence).rescore(METRICS[metric]).summary().mean
+        # Always answering "control" is right for every control, and tells nobody apart.
+        level = (n - n_cases) / n if metric == "accuracy" else 0.5
         found = result.rescore(cases_found, aggregate="pooled").summary()
         scores = trace("The repeat estimates", tally, Axis(summary.label, 0.25, 1), REPEAT)
         panels = [with_level(scores, level, "Always answering “control”"), _shares(shares)]

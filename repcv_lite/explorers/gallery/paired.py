@@ -55,7 +55,7 @@ def paired(
     Explorer
         With the controls ``partitions`` and ``n_repeats``.
     """
-    data = own_or_simulated(X, y, groups, source)
+    X, y, _, about_data = own_or_simulated(X, y, groups, source)  # Simulated folds stay random.
     if np.shape(alphas) != (2,) or alphas[0] == alphas[1]:
         raise ValueError(f"alphas must be two different penalties, as in (100, 300), not {alphas}.")
     controls = [
@@ -65,8 +65,8 @@ def paired(
     scoring: dict[str, Any] = {"metric": metric, "units": metric_units(metric, units)}
 
     def fit(alpha: float, seed: int) -> Result:
-        parts = partition(data.X, n_repeats=max_repeats, groups=groups, seed=seed)
-        return evaluate(Ridge(alpha=alpha), data.X, data.y, parts, progress=False, **scoring)
+        parts = partition(X, n_repeats=max_repeats, groups=groups, seed=seed)
+        return evaluate(Ridge(alpha=alpha), X, y, parts, progress=False, **scoring)
 
     a = fit(alphas[0], seed=0)
     b = {"same": fit(alphas[1], seed=0), "different": fit(alphas[1], seed=1)}
@@ -94,7 +94,7 @@ def paired(
         return Scene(panels, [_read(partitions, tallies, last) for last in range(max_repeats)])
 
     note = (
-        f"{data.note} Model A is ridge with alpha {alphas[0]:g}, and B with alpha "
+        f"{about_data} Model A is ridge with alpha {alphas[0]:g}, and B with alpha "
         f"{alphas[1]:g}, in {'random' if groups is None else 'family-wise'} 5-fold "
         "cross-validation."
     )

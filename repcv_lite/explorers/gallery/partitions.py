@@ -7,8 +7,7 @@ from ... import Partitions, partition, simulate_study
 from ...display.colours import GROUPED, MUTED, REPEAT, SECOND
 from ...display.report import plural
 from ...splitting.sampler import signature
-from ..controls import Control
-from ..designs import DESIGNS, constraints, keeps_families
+from ..controls import DESIGNS, Control, constraints, keeps_families
 from ..explorer import Explorer
 from ..scene import Axis, Mark, Panel, Scene, rows
 

@@ -14,10 +14,10 @@ from sklearn.linear_model import Ridge
 from ... import Partitions, Result, evaluate, partition
 from ...arrays import whole_number
 from ...display.colours import GROUPED, REPEAT
+from ...display.wording import NEW_SAMPLE
 from ..charts import Tally, axis_around, metric_units, number, printed_gap, strips, trace
-from ..controls import Control, repeats_control
+from ..controls import DESIGNS, Control, constraints, keeps_families, repeats_control
 from ..data import own_or_simulated
-from ..designs import DESIGNS, constraints, keeps_families
 from ..explorer import Explorer
 from ..scene import Axis, Scene
 
@@ -26,9 +26,6 @@ ENOUGH_REPEATS = 10  # A range of fewer says little about how far a repeat can m
 ONE_PARTITION = (
     "With one family or individual in each fold there is only one partition, so there is nothing "
     "to repeat. Set R to 1 to read its estimate, or lower K."
-)
-NOT_A_NEW_SAMPLE = (
-    "The spread does not show what a new sample would give, even from the same population."
 )
 
 
@@ -78,14 +75,14 @@ def repeats(
     Explorer
         With the controls ``design``, ``metric``, ``n_folds`` and ``n_repeats``.
     """
-    data = own_or_simulated(X, y, groups, source)
+    X, y, groups, about_data = own_or_simulated(X, y, groups, source)
     n_folds = whole_number("n_folds", n_folds, 2)
     model = Ridge(alpha=1500) if model is None else deepcopy(model)
     usual = ["accuracy", "balanced_accuracy", "auc"] if is_classifier(model) else ["r", "rmse"]
     offered = [metrics] if isinstance(metrics, str) else list(metrics or usual)
-    has_classes = is_classifier(model) or len(pd.unique(np.ravel(data.y))) <= N_BINS
+    has_classes = is_classifier(model) or len(pd.unique(np.ravel(y))) <= N_BINS
     bins = None if has_classes else N_BINS
-    designs = [name for name in DESIGNS if data.groups is not None or not keeps_families(name)]
+    designs = [name for name in DESIGNS if groups is not None or not keeps_families(name)]
     controls = [
         Control("design", "Design", designs, "random"),
         Control("metric", "Metric", offered, offered[0]),
@@ -94,8 +91,8 @@ def repeats(
     ]
 
     def parts(design: str, k: int, n_repeats: int) -> Partitions:
-        rules = constraints(design, data.groups, data.y, bins)
-        return partition(data.X, n_folds=k, n_repeats=n_repeats, seed=seed, **rules)
+        rules = constraints(design, groups, y, bins)
+        return partition(X, n_folds=k, n_repeats=n_repeats, seed=seed, **rules)
 
     results: dict[tuple[str, int], Result] = {}
 
@@ -108,15 +105,14 @@ def repeats(
             folds = parts(design, k, max_repeats)
         except ValueError:  # With one family in each fold, a single repeat is still possible.
             folds = parts(design, k, 1)
-        results[design, k] = evaluate(
-            model, data.X, data.y, folds, positive=positive, progress=False, **scoring
-        )
-        return results[design, k]
+        result = evaluate(model, X, y, folds, positive=positive, progress=False, **scoring)
+        results[design, k] = result
+        return result
 
     # These designs stay on show, whatever the controls say.
     fixed = ["random"]
     parts("random", n_folds, 2)
-    if data.groups is not None:
+    if groups is not None:
         parts("family-wise", 2, 1)  # Faulty groups are an error now, not a message later.
         with suppress(ValueError):  # The families may be too few for this K.
             parts("family-wise", n_folds, 2)
@@ -146,7 +142,7 @@ def repeats(
         return Scene(panels, sentences)
 
     strata = "the classes" if has_classes else "outcomes above and below the median"
-    note = f"{data.note} Model: {model!r}. Stratified designs balance {strata}."
+    note = f"{about_data} Model: {model!r}. Stratified designs balance {strata}."
     return Explorer("repeats", "Repeats and designs", note, controls, compute)
 
 
@@ -174,4 +170,4 @@ def _read(tally: Tally, other: Tally | None, other_name: str, last: int) -> str:
             text += f"{ratio:.1f} times this range, though a range tends to grow with R."
         else:
             text += f"{ratio:.1f} times this range: the design matters more than the repeat."
-    return f"{text} {NOT_A_NEW_SAMPLE}"
+    return f"{text} The spread does not show {NEW_SAMPLE}."

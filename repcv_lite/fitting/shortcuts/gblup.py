@@ -7,24 +7,15 @@ import numpy as np
 from ...arrays import Array
 from ...gblup import reml
 from ...partitions import Partitions
-from ...scoring.predictions import FoldFit
 from .gaps import with_gaps
 from .recipe import NoShortcut
-from .ridge import require_saving, routes, solves, vouch_for
+from .ridge import require_saving, routes, solves
 from .tall import Answer, TallRidge, Training
 from .wide import MAX_CONDITION
 from .wide_reml import MOST_POINTS, WideREML, choice
 
 
-def gblup_fits(
-    X: Array, y: Array, fixed: Array, parts: Partitions, precomputed: bool
-) -> Iterator[FoldFit | None]:
-    scale = float(y.std())
-    for values, chosen in answers(X, y, fixed, parts, precomputed):
-        yield vouch_for(values, scale, **chosen)
-
-
-def answers(
+def gblup_answers(
     X: Array, y: Array, fixed: Array, parts: Partitions, precomputed: bool
 ) -> Iterator[Answer]:
     n, p = X.shape

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ...arrays import Array, fits_in_memory
 from ...partitions import Partitions
-from ...scoring.predictions import FoldFit
 from .prepared import PreparedRidge
 from .recipe import NoShortcut, Recipe
-from .tall import TallRidge
+from .tall import Answer, TallRidge
 from .wide import WideRidge
 
 SMALL = 1000  # Up to this many rows the route ignores R, so raising R changes no last digit.
@@ -66,46 +64,29 @@ def ridge_solver(
         if route == "tall":
             return TallRidge(X, y, alphas, recipe.scales)
         try:
-            return (
-                PreparedRidge(X, y, alphas, recipe)
-                if gaps or recipe.scales
-                else WideRidge(X, y, alphas)
-            )
+            if gaps or recipe.scales:
+                return PreparedRidge(X, y, alphas, recipe)
+            return WideRidge(X, y, alphas)
         except np.linalg.LinAlgError:
             continue
     raise NoShortcut("alpha is too small for the shortcut to stay accurate")
 
 
-def ridge_fits(X: Array, y: Array, parts: Partitions, recipe: Recipe) -> Iterator[FoldFit | None]:
+def ridge_answers(X: Array, y: Array, parts: Partitions, recipe: Recipe) -> Iterator[Answer]:
     alpha = recipe.penalty(recipe.ridge.alpha)
     solver = ridge_solver(X, y, parts, recipe, np.array([alpha]))
     if isinstance(solver, TallRidge):
-        answers = tall_answers(solver, parts, alpha)
-    else:
-        answers = solver.predict(parts.every_fold())
-    scale = float(y.std())
-    return (vouch_for(values, scale) for values in answers)
+        return tall_answers(solver, parts, alpha)
+    return ((values, {}) for values in solver.predict(parts.every_fold()))
 
 
-def tall_answers(solver: TallRidge, parts: Partitions, alpha: float) -> Iterator[Array | None]:
+def tall_answers(solver: TallRidge, parts: Partitions, alpha: float) -> Iterator[Answer]:
     (n, p), n_done = solver.data.shape, 0
     # About 16 steps with two passes over X, against one pass over a fold's cross-products.
     if n > SMALL and not solver.scaled and 32 * n < p * (n / parts.n_folds / 2 + p / 6 + 150):
         for values in solver.by_steps(parts, alpha):
             n_done += 1
-            yield values
+            yield values, {}
     if len(left := parts.folds[n_done // parts.n_folds :]):
         rest = replace(parts, folds=left)
-        folds = solver.predict_folds(rest, lambda training: (solver.effects(training, alpha), {}))
-        yield from (values for values, _ in folds)
-
-
-def vouch_for(values: Array | None, y_sd: float, **chosen: Any) -> FoldFit | None:
-    """Nearly constant predictions are left to the refit: rounding would decide their r."""
-    if values is None:
-        return None
-    values = values.ravel()
-    varied = abs(values[0] - values[-1]) > 1e-6 * y_sd or np.ptp(values) > 1e-6 * y_sd
-    if len(values) > 1 and not varied:
-        return None
-    return FoldFit(values, chosen=chosen, exact=True)
+        yield from solver.predict_folds(rest, lambda each: (solver.effects(each, alpha), {}))

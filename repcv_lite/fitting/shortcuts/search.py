@@ -13,12 +13,12 @@ import numpy as np
 from sklearn.model_selection import ParameterGrid
 
 from ...arrays import Array
-from ...scoring.predictions import FoldFit
 from ..randomness import random_parts
 from ..task import Task
 from ..tuners import DEFAULT_FOLDS
 from .recipe import NoShortcut, Recipe, require_valid
-from .ridge import ridge_solver, vouch_for
+from .ridge import ridge_solver
+from .tall import Answer
 
 # scikit-learn's inner scores, where higher is better, from errors as penalties × rows.
 SCORERS: dict[Any, Callable[[Array, Array], Array]] = {
@@ -29,7 +29,7 @@ SCORERS: dict[Any, Callable[[Array, Array], Array]] = {
 }
 
 
-def search_fits(X: Array, task: Task, recipe: Recipe) -> Iterator[FoldFit | None]:
+def search_answers(X: Array, task: Task, recipe: Recipe) -> Iterator[Answer]:
     search, y = task.model, task.outcome.values
     require_valid(search)
     candidates = list(ParameterGrid(search.param_grid))
@@ -51,13 +51,12 @@ def search_fits(X: Array, task: Task, recipe: Recipe) -> Iterator[FoldFit | None
         *tried, final = islice(answers, len(inner) + 1)
         scores = inner_scores(SCORERS[search.scoring or "r2"], y, inner, tried)
         if scores is None or final is None:
-            yield None
+            yield None, {}
             continue
         best = int(scores.argmax())
         # If it is too close to call, rounding could pick the other alpha.
         clear = (scores > scores[best] - 1e-7 * np.abs(scores[best]) - 1e-9).sum() == 1
-        choice = {**candidates[best], "inner_score": scores[best]}
-        yield vouch_for(final[best] if clear else None, float(y.std()), **choice)
+        yield final[best] if clear else None, {**candidates[best], "inner_score": scores[best]}
 
 
 def inner_tests(task: Task, test: Array) -> list[Array]:
@@ -65,11 +64,10 @@ def inner_tests(task: Task, test: Array) -> list[Array]:
     y = task.outcome.values
     train = np.delete(np.arange(len(y)), test)
     cv = deepcopy(task.model.cv)  # A splitter may keep random state between calls.
-    splits = (
-        task.inner.splits(cv, train, task.procedure.seed or 0)
-        if task.inner.paths
-        else list(cv.split(train, y[train]))
-    )
+    if task.inner.paths:
+        splits = task.inner.splits(cv, train, task.procedure.seed or 0)
+    else:
+        splits = list(cv.split(train, y[train]))
     for inner_train, inner_test in splits:
         if not np.array_equal(np.sort(np.r_[inner_train, inner_test]), np.arange(len(train))):
             return []  # The splitter leaves rows out, or uses them twice.

@@ -60,10 +60,8 @@ class TallRidge:
         if self.scaled:  # Dividing a column by its SD multiplies its penalty by its variance.
             alpha = alpha * np.maximum(training.products.diagonal()[:-1], 0) / training.n
         size = np.sqrt(self.total.diagonal()[1:-1] + alpha)
-        if (
-            not (size.size and size.all())
-            or training.products[-1, -1] * MAX_CONDITION < self.total[-1, -1]
-        ):
+        y_swamped = training.products[-1, -1] * MAX_CONDITION < self.total[-1, -1]
+        if y_swamped or not (size.size and size.all()):
             return None
         # On this scale no entry exceeds 1, so a large enough penalty proves the solve safe.
         matrix, penalty = training.products[:-1, :-1] / size / size[:, None], alpha / size**2
@@ -139,9 +137,8 @@ class TallRidge:
             errors, failed = cg(blocks, np.tile(residuals, len(batch)), rtol=1e-11, maxiter=40)
             if failed:
                 return
-            for folds, values in zip(
-                batch, self.y_mean + y - errors.reshape(batch.shape), strict=True
-            ):
+            predicted = self.y_mean + y - errors.reshape(batch.shape)
+            for folds, values in zip(batch, predicted, strict=True):
                 yield from (values[rows] for rows in rows_by_code(folds))
 
     def shares(self, bundle: Array, n_folds: int) -> list[Array]:
