@@ -40,10 +40,17 @@ class Journal:
             self.saved = read_notebook(notebook) if notebook else self.saved
         self.records = self.saved.records  # It may have come from another computer.
 
+    def enter(self, student: str, course: str) -> None:
+        """Unsaved work follows a corrected id, so the file must have it under that id too."""
+        unsaved = [r for r in self.records if r not in self.saved.records]
+        earlier, self.student, self.course = self.student, student, course
+        for record in unsaved if student != earlier else []:
+            self.add(record)
+
     def add(self, record: Record) -> None:
         self.records = merged([*self.records, record])
         if self.file:
-            line = json.dumps(record.to_json() | {"notebook": self.name})
+            line = json.dumps(record.to_json() | {"notebook": self.name, "entered": self.student})
             try:
                 with self.file.open("a", encoding="utf-8") as file:
                     file.write(f"\n{line}")  # even after a line cut short
@@ -58,10 +65,12 @@ class Journal:
             for line in self.file.read_bytes().splitlines() if self.file else []:
                 with suppress(ValueError):
                     r = Record.from_json(data := json.loads(line))
-                    own = canonical(r.student) == canonical(student) and r.is_for(course)
-                    # Work without an id could be anyone's, so it stays with its notebook.
-                    here = not is_placeholder(student) or data.get("notebook") == self.name
-                    found += [r] if own and here and r.question in ids else []
+                    # Work under no id, or another, could be anyone's: it stays with its notebook.
+                    owners = [] if is_placeholder(r.student) else [r.student]
+                    if data.get("notebook") == self.name:
+                        owners = [r.student, str(data.get("entered", r.student))]
+                    own = canonical(student) in map(canonical, owners)
+                    found += [r] if own and r.is_for(course) and r.question in ids else []
         self.records = merged([*self.records, *found])
 
     def snapshot(self) -> dict[str, Any]:

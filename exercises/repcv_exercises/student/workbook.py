@@ -222,7 +222,7 @@ class Workbook:
         self._journal = journal = open_journal()
         self._tables = journal.tables.setdefault((canonical(self.course), str(bank)), {})
         self._withheld = is_placeholder(self.student) and canonical(self.course) != DEFAULT_COURSE
-        journal.student, journal.course = self.student, self.course
+        journal.enter(self.student, self.course)
         journal.recall(self.student, self.course, journal.saved.assigned)
 
     def __getitem__(self, id: str) -> Exercise:
@@ -260,11 +260,8 @@ class Workbook:
         work = [self._work(id) for id in ids]
         scored = [one.points for one in work if one.question.scored]
         yield f"**{sum(scored)} of {len(scored)} scored questions are correct.**"
-        if (
-            self._journal.file
-            and not self._journal.saved.file
-            and not all(one.tries for one in work)
-        ):
+        unseen = self._journal.file and not self._journal.saved.file
+        if unseen and not all(one.tries for one in work):
             yield messages.MAY_BE_BEHIND
         rows = [[one.question.title, code(one.question.id), one.status] for one in work]
         yield table(["Question", "Id", "Status"], rows)

@@ -98,7 +98,8 @@ def test_old_answers_under_a_new_id_are_no_new_attempts(kernel, first, course):
     answers = {"repeat-mean": right("repeat-mean", first, course), "repeat-sd": 9}
     for id, answer in answers.items():
         enter(first, course)[id].check(answer)
-    before, workbook = FILE.read_bytes(), enter("s1010", course)
+    workbook = enter("s1010", course)
+    before = FILE.read_bytes()
     assert [workbook[id].check(answer).correct for id, answer in answers.items()] == [True, False]
 
     # A slip with the new numbers is told, but costs no point. A right answer to them earns one.
@@ -106,6 +107,30 @@ def test_old_answers_under_a_new_id_are_no_new_attempts(kernel, first, course):
     assert FILE.read_bytes() == before
     workbook["repeat-sd"].check(right("repeat-sd", "s1010", course))
     assert "2 of 2" in workbook.progress()
+
+
+@pytest.mark.parametrize(("first", "course"), [("s1001", COURSE), ("your-id", "self-study")])
+def test_work_under_an_earlier_id_outlasts_a_restart_without_saving(kernel, first, course):
+    answers = {id: right(id, first, course) for id in ("repeat-mean", "repeat-sd")}
+    enter = kernel("mine.ipynb")
+    enter(first, course)["repeat-mean"].check(answers["repeat-mean"])
+    enter(first, course)["repeat-sd"].show()
+    enter("s1010", course)["repeat-sd"].check(answers["repeat-sd"])  # from the screen
+
+    workbook = kernel("mine.ipynb")("s1010", course)
+    assert all(workbook[id].check(answer).correct for id, answer in answers.items())
+    assert "2 of 2" in workbook.progress()
+    assert "0 of 2" in kernel("mine.ipynb")("bo", course).progress(list(answers))
+    assert "0 of 2" in kernel("other.ipynb")("s1010", course).progress(list(answers))
+
+
+def test_opening_anothers_saved_notebook_leaves_nothing_for_a_new_copy(kernel):
+    saved_with(kernel("saved.ipynb")("ann")["review-mean"].check(2.27))
+    enter = kernel("saved.ipynb")
+    assert enter("ann")["review-mean"].status == "correct"
+    enter("bo")
+    saved_with()
+    assert kernel("saved.ipynb")("bo")["review-mean"].status == "not answered"
 
 
 def test_an_answer_is_judged_by_the_numbers_on_the_screen(kernel):
@@ -201,12 +226,11 @@ def test_a_released_attempts_file_opens_whole(kernel):
     notebook = read_notebook(SAVED / "format-1-progress.json")
     enter = kernel()
     enter("s1001").progress(notebook.assigned)
+    lines = FILE.read_bytes().strip().split(b"\n")
     table = enter("s1010").progress(notebook.assigned)
     assert "5 of 7 scored" in table
     assert saved_with(table) == notebook.records
-    assert sum(len(r.attempts) for r in notebook.records) == len(
-        FILE.read_bytes().strip().split(b"\n")
-    )
+    assert sum(len(r.attempts) for r in notebook.records) == len(lines)
 
 
 def test_a_folder_that_cannot_be_written_to_is_mentioned(kernel):
