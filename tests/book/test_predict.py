@@ -54,6 +54,8 @@ def check_guessing(page):
     box, reply = page.locator(".predict"), page.locator(".predict").get_by_role("status")
     assert "12" not in page.locator("article").inner_text()
     assert "Afterwards" in page.locator("article").inner_text()
+    question, later = box.bounding_box(), page.locator("#afterwards").bounding_box()
+    assert later["y"] - question["y"] - question["height"] >= page.viewport_size["height"]
     box.get_by_role("button", name="Under ten").press("Enter")
     box.get_by_role("button", name="Ten or more").press("Enter")  # Too late to change.
     for _ in ("now", "after a reload"):
