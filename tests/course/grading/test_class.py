@@ -289,11 +289,12 @@ def test_several_topics_make_one_row():
     save("a6.ipynb", notebook("ann", DESIGNS))
     save("b5.ipynb", notebook("bo"))
     grades = grade()
-    assert outcome(grades["ann"]) == ("graded", "9", "100.0")
-    assert outcome(grades["bo"]) == ("incomplete", "4", "")
+    review = points_of("05-review")
+    assert outcome(grades["ann"]) == ("graded", str(review + points_of("06-designs")), "100.0")
+    assert outcome(grades["bo"]) == ("incomplete", str(review), "")
     assert grades["bo"]["broken-repeat"] == ""
     row = grade("--topics", "review")["ann"]
-    assert (row["score"], row["out_of"]) == ("4", str(points_of("05-review")))
+    assert (row["score"], row["out_of"]) == (str(review), str(review))
 
 
 def edited(student, /, **fields):
