@@ -65,7 +65,6 @@ def timings() -> dict[str, float]:
     bank = load_bank()
     classes = {
         "one topic": bank.topics["02-summaries"].ids,
-        "every question but the capstone": [id for id in bank.versions if not bank[id].needs_data],
         "the capstone": bank.topics["10-capstone"].ids,
     }
     results = {"First check of an answer, in a fresh process": seconds(FIRST_CHECK)}
