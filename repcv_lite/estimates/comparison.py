@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -25,7 +26,7 @@ class Comparison(Reportable):
 
     results: dict[Any, Result]
 
-    @property
+    @cached_property
     def estimates(self) -> pd.DataFrame:
         return pd.DataFrame({name: result.estimates for name, result in self.results.items()})
 

@@ -63,10 +63,10 @@ def choose_scoring(
     within = read_labels("within", choice.within, parts)
     baseline = read_labels("baseline", choice.baseline, parts)
     borrowed = metric.formula if isinstance(metric.formula, Borrowed) else None
-    two_classes = len(outcome.distinct) == 2
-    one_class = metric.needs == "cases" or (borrowed and two_classes and borrowed.scores_one_class)
-    if positive is None and borrowed and two_classes:
-        positive = borrowed.options.get("pos_label")
+    one_class = metric.needs == "cases"
+    if borrowed and len(outcome.distinct) == 2:
+        one_class = borrowed.scores_one_class
+        positive = borrowed.options.get("pos_label") if positive is None else positive
     if before:  # Keep what was declared, where it still applies.
         same = metric == before.metric
         if positive is None and (same or one_class):
