@@ -14,6 +14,8 @@ Array: TypeAlias = NDArray[Any]
 Estimator: TypeAlias = Any  # anything with fit and predict, such as a pipeline or a search
 Features: TypeAlias = Any  # X: an array, DataFrame or sparse matrix with a row per individual
 
+DROP_THEM = "Drop those individuals from every input, then call partition()."
+
 
 def whole_number(name: str, value: Any, minimum: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
@@ -26,6 +28,11 @@ def listing(items: Iterable[Any], most: int = 5) -> str:
     names = list(items)
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(str, names[:most])) + more
+
+
+def is_scikit_learns(class_or_function: Any) -> bool:
+    """We know how those behave. A subclass or a namesake may do anything."""
+    return str(getattr(class_or_function, "__module__", "")).startswith("sklearn.")
 
 
 def count_rows(X: Features) -> int:
@@ -105,8 +112,8 @@ def shared_ids(indexes: dict[str, pd.Index | None]) -> pd.Index | None:
     return ids
 
 
-def one_column(name: str, values: Any, n: int) -> pd.Series:
-    """One value per individual, as a Series."""
+def one_column(name: str, values: Any, n: int, if_gaps: str) -> pd.Series:
+    """One value per individual, as a Series. ``if_gaps`` is the remedy for missing ones."""
     values = as_pandas(values)
     shape = np.shape(values)
     if getattr(getattr(values, "dtype", None), "names", None):
@@ -132,7 +139,8 @@ def one_column(name: str, values: Any, n: int) -> pd.Series:
             f"{name} has {len(values):,} values, but there are {n:,} individuals. "
             "Select the same rows in every input."
         )
-    return pd.Series(values).infer_objects()
+    refuse_gaps(name, column := pd.Series(values).infer_objects(), if_gaps)
+    return column
 
 
 def refuse_gaps(name: str, values: pd.Series, remedy: str) -> None:
@@ -149,16 +157,12 @@ def refuse_gaps(name: str, values: pd.Series, remedy: str) -> None:
         )
 
 
-NEVER_A_PROBLEM = 100e6  # bytes; not worth asking the operating system about
-
-
-def fits_in_memory(n_bytes: float) -> bool:
-    return n_bytes < NEVER_A_PROBLEM or bool(n_bytes < psutil.virtual_memory().available)
+def free_memory() -> int:
+    return int(psutil.virtual_memory().available)
 
 
 def require_memory(n_bytes: float, what: str, remedy: str) -> None:
-    if not fits_in_memory(n_bytes):
-        free = psutil.virtual_memory().available
+    if n_bytes >= (free := free_memory()):
         raise ValueError(
             f"{what} would need about {n_bytes / 1e9:,.1f} GB of memory, and the limit is the "
             f"{free / 1e9:,.1f} GB now free on this computer. {remedy}"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from .design.findings import Audit
 from .design.result_checks import check_result
 from .display.facts import result_report
 from .display.methods import methods_paragraph
-from .display.report import Report, Reportable
+from .display.report import Axes, Report, Reportable
 from .fitting.procedure import Procedure
 from .metrics import Formula, repeat_estimate, score_folds
 from .partitions import Partitions
@@ -21,9 +21,6 @@ from .scoring.predictions import Predictions
 from .scoring.scoring import Scoring
 from .splitting.designs import fold_labels
 from .summary import Summary, by_repeat
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +74,8 @@ class Result(Reportable):
 
     def probabilities(self, label: Any) -> pd.DataFrame:
         """Held-out probabilities of one class, shaped like `predictions`."""
-        return self.parts.as_table(self.predicted.probability_of(label, self.scoring.outcome))
+        table = self.predicted.given_by("predict_proba")
+        return self.parts.as_table(table[:, :, self.scoring.outcome.position(label)])
 
     @property
     def chosen(self) -> pd.DataFrame:

@@ -6,16 +6,13 @@ give, even from the same population.
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .display.report import Report, Reportable, plural
-from .display.wording import describe_spread, summary_report
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .display.report import Axes, Report, Reportable, plural
+from .display.wording import summary_report
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,9 +76,6 @@ class Summary(Reportable):
     @property
     def title(self) -> str:
         return f"{self.label} over {plural(self.n_repeats, 'repeat')}"
-
-    def describe(self) -> dict[str, str]:
-        return describe_spread(self.mean, self.min, self.max, self.sd)
 
     def report(self) -> Report:
         """The summary, how it was made, and what the spread does not mean."""

@@ -2,10 +2,8 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ..summary import Summary
+from ..display.wording import list_estimates
 
 COLUMNS = ("repeat", "fold", "size", "score")
 PICTURES = (".png", ".svg", ".pdf")
@@ -66,32 +64,11 @@ def run(args: argparse.Namespace) -> int:
         args.file, metric=args.metric, model=args.model, n_folds=args.n_folds, columns=columns
     )
     summary = summarize(table, units=args.units)
-    parts = [list_estimates(summary), str(summary.report())]
+    parts: list[str] = [list_estimates(summary), summary.report()]
     if args.plot:
         if args.plot.exists() and args.plot.samefile(args.file.expanduser()):
             raise ValueError(f"The plot would overwrite the scores in {args.file}. Rename it.")
-        save_plot(summary, args.plot)
+        summary.plot().figure.figure.savefig(args.plot, dpi=200)
         parts.append(f"Saved the plot as {args.plot}")
     print("\n\n".join(parts))
     return 0
-
-
-def list_estimates(summary: "Summary") -> str:
-    """Each estimate under the label that its repeat has in the file."""
-    from ..display.report import Report, decimals_for
-
-    decimals = decimals_for(summary.estimates.abs().max(), summary.range)
-    rows = {
-        f"Repeat {repeat}": f"{estimate:.{decimals}f}"
-        for repeat, estimate in summary.estimates.items()
-    }
-    return str(Report.of("Repeat estimates", {"": rows}))
-
-
-def save_plot(summary: "Summary", path: Path) -> None:
-    import matplotlib.pyplot as plt
-
-    plt.switch_backend("agg")  # There may be no screen.
-    summary.plot()
-    plt.savefig(path, dpi=200)
-    plt.close()

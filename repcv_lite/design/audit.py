@@ -1,6 +1,6 @@
 """The lesson's failure checks on a design, one named check at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import mode
 from typing import Any
@@ -8,23 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Features, listing, one_column, refuse_gaps
+from ..arrays import DROP_THEM, Features, listing, one_column
 from ..display.report import plural
 from ..partitions import Partitions
 from ..splitting.labels import Labels, as_labels, cross_count
 from ..splitting.sampler import signature
 from .class_checks import few_cases, uneven_strata
-from .duplicates import Twins, duplicate_rows
+from .duplicates import duplicate_rows
 from .findings import Audit, Finding
 
 MOST_CLASSES = 5  # A numeric y with more values is a count or a measurement.
 NEARLY_THE_SAME = 0.9  # the share of individuals with the same fold-mates
 EARLIER_COMPARED = 50  # Each repeat is held against this many before it, for near copies.
 ON_COPIES = "Copies understate the spread. Draw new repeats with partition(), or use fewer."
-ON_TWINS = (
-    "If a record was entered twice, keep one. If an individual was measured more than once, as at "
-    "several sites, pass its id as groups=; as it is, the score is for individuals already seen."
-)
 
 
 def audit(parts: Partitions, X: Features = None, y: Any = None) -> Audit:
@@ -53,16 +49,14 @@ def audit(parts: Partitions, X: Features = None, y: Any = None) -> Audit:
     'split group'
     """
     require_partitions(parts)
-    ids = parts.check_rows(X=X, y=y)
+    parts = replace(parts, ids=parts.check_rows(X=X, y=y))
     classes = None
     if y is not None:
-        values = one_column("y", y, parts.n_individuals)
-        refuse_gaps("y", values, "Drop those individuals before making the partitions.")
+        values = one_column("y", y, parts.n_individuals, DROP_THEM)
         most = 2 if parts.strata and parts.strata.binned else MOST_CLASSES
         if not pd.api.types.is_numeric_dtype(values) or values.nunique() <= most:
             classes = as_labels(values)
-    twins = [] if X is None else duplicate_rows(X)
-    return Audit(tuple(check_partitions(replace(parts, ids=ids), classes, twins)))
+    return Audit((*check_partitions(parts, classes), *duplicate_rows(X, parts)))
 
 
 def require_partitions(parts: Any) -> None:
@@ -74,18 +68,16 @@ def require_partitions(parts: Any) -> None:
 
 
 def check_partitions(
-    parts: Partitions, classes: Labels | None, twins: Sequence[Twins], copies_meant: bool = False
+    parts: Partitions, classes: Labels | None, copies_meant: bool = False
 ) -> Iterator[Finding]:
     yield from split_groups(parts)
     yield from changing_folds(parts)
-    yield from uneven_strata(parts, classes)
+    yield from uneven_strata(parts)
     yield from few_cases(parts, classes)
     yield from large_groups(parts)
     if not copies_meant:
         yield from identical_repeats(parts)
     yield from nearly_identical_repeats(parts)
-    for each in twins:
-        yield from split_twins(parts, each)
 
 
 def split_groups(parts: Partitions) -> Iterator[Finding]:
@@ -153,17 +145,3 @@ def nearly_identical_repeats(parts: Partitions) -> Iterator[Finding]:
                 cause = f"It agrees with repeat {earlier + 1} in {same:.0%} of the assignments."
                 yield Finding.at(repeat, None, "nearly identical repeats", cause, ON_COPIES)
                 break
-
-
-def split_twins(parts: Partitions, twins: Twins) -> Iterator[Finding]:
-    rows, firsts, certain, near = twins
-    names = pd.RangeIndex(parts.n_individuals) if parts.ids is None else parts.ids
-    check = "duplicate individuals" if certain else "nearly " * near + "identical rows"
-    alike = "in all but a few columns of X" if near else "in all of X"
-    doubt = "" if certain else "X cannot tell whether they are the same individuals. "
-    for repeat, folds in enumerate(parts.folds):
-        if len(apart := np.flatnonzero(folds[rows] != folds[firsts])):
-            pairs = listing(f"{names[firsts[i]]} and {names[rows[i]]}" for i in apart[:3])
-            count = plural(len(apart), "pair")
-            cause = f"{count} of rows in different folds match {alike}, such as {pairs}."
-            yield Finding.at(repeat, folds[rows[apart[0]]], check, cause, doubt + ON_TWINS)

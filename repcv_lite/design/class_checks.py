@@ -23,24 +23,18 @@ def worst_miss(counts: Array) -> Array:
     return np.asarray(np.abs(surplus(counts)).max(axis=(1, 2)))
 
 
-def uneven_strata(parts: Partitions, classes: Labels | None) -> Iterator[Finding]:
-    """In folds made elsewhere, find the repeats that were not stratified but should be."""
-    labels = parts.strata or classes
-    if parts.seed is not None or not labels or parts.n_folds == parts.n_individuals:
+def uneven_strata(parts: Partitions) -> Iterator[Finding]:
+    """In folds made elsewhere, find the repeats that do not follow the declared strata."""
+    if parts.seed is not None or not parts.strata or parts.n_folds == parts.n_individuals:
         return
-    counts = labels.counts_by_fold(parts.folds, parts.n_folds)
-    if parts.strata:
-        uneven = worst_miss(counts) >= miss_limit(parts, labels)
-    else:
-        uneven = worst_miss(counts) > 1
-        if parts.groups or could_be_luck(parts, labels, n_even=int((~uneven).sum())):
-            return
+    counts = parts.strata.counts_by_fold(parts.folds, parts.n_folds)
+    uneven = worst_miss(counts) >= miss_limit(parts, parts.strata)
     check = "uneven strata" if uneven.all() else "changing stratification"
     for repeat, excess in zip(np.flatnonzero(uneven), surplus(counts)[uneven], strict=True):
         fold, label = np.unravel_index(np.abs(excess).argmax(), excess.shape)
         found = counts[repeat, fold, label]
         cause = (
-            f"It holds {found} of class {labels.names[label]}, where a stratified fold would "
+            f"It holds {found} of class {parts.strata.names[label]}, where a stratified fold would "
             f"hold about {found - excess[fold, label]:.0f}."
         )
         remedy = "Draw every repeat with partition(strata=...)."
@@ -58,18 +52,6 @@ def miss_limit(parts: Partitions, strata: Labels) -> float:
     achievable = worst_miss(strata.counts_by_fold(trials, parts.n_folds)).max()
     half_a_group = parts.n_individuals / len(parts.groups) / 2  # Other samplers are coarser.
     return float(2 * max(1, achievable) + half_a_group)
-
-
-def could_be_luck(parts: Partitions, classes: Labels, n_even: int) -> bool:
-    """Would unstratified folds come out even in this many repeats, even rarely?"""
-    from scipy.special import bdtrc
-
-    if n_even in (0, parts.n_repeats):
-        return True
-    rng, n_trials = np.random.default_rng(0), 500
-    trials = (rng.permutation(parts.folds[0]) for _ in range(n_trials))
-    n_lucky = (worst_miss(classes.counts_by_fold(trials, parts.n_folds)) <= 1).sum()
-    return bool(bdtrc(n_even - 1, parts.n_repeats, (n_lucky + 1) / (n_trials + 1)) > 1e-3)
 
 
 def few_cases(parts: Partitions, classes: Labels | None) -> Iterator[Finding]:

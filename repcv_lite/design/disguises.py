@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, Features, as_numeric
+from ..arrays import DROP_THEM, Array, Features, as_numeric
 from .findings import Finding
 
 CODES = [-9, -99, -127, -128, -999, -9999, 999, 9999]  # -127 is bed-reader's, for int8
@@ -22,10 +22,8 @@ def refuse_coded_outcome(y: Array, classes: Array | None) -> None:
         numbers = pd.to_numeric(classes, errors="coerce")
         code = next((n for n in numbers if n < 0 and n in CODES and (numbers < 0).sum() == 1), None)
     if code is not None:
-        raise ValueError(
-            f"y holds {code:g}, {A_CODE} Drop those individuals from every input, then call "
-            "partition(). If the value is real, rescale or relabel y."
-        )
+        remedy = f"{DROP_THEM} If the value is real, rescale or relabel y."
+        raise ValueError(f"y holds {code:g}, {A_CODE} {remedy}")
 
 
 def code_among(values: Array) -> float | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,24 +19,18 @@ def read_covariates(
     model: Estimator, X: Features, parts: Partitions
 ) -> tuple[Features, Array, dict[str, int | None]]:
     """The markers; and any GBLUP's fixed effects, as uncorrelated columns and by their levels."""
-
-    def read(names: Any) -> tuple[Features, Array, dict[str, int | None]]:
-        markers, covariates = split_columns(X, names)
-        if covariates is None:
-            return markers, np.empty((parts.n_individuals, 0)), {}
-        fixed = FixedEffects(covariates).columns(covariates)
-        check_estimable(covariates, fixed, parts)
-        levels = {str(key): c.nunique() if is_factor(c) else None for key, c in covariates.items()}
-        return markers, fixed, levels
-
-    if isinstance(model, GBLUP):
-        return read(model.fixed)
-    for part in components(model):
-        # An earlier step may move, make or fill columns. Names are the best guide there is.
+    for part in components(model) if not isinstance(model, GBLUP) else []:
+        # An earlier step may move, make or fill columns, so only names can be followed.
         if isinstance(part, GBLUP) and np.asarray(part.fixed).dtype.kind == "U":
             with suppress(ValueError):
-                return read(part.fixed)
-    return read(None)
+                return read_covariates(part, X, parts)
+    markers, covariates = split_columns(X, model.fixed if isinstance(model, GBLUP) else None)
+    if covariates is None:
+        return markers, np.empty((parts.n_individuals, 0)), {}
+    fixed = FixedEffects(covariates).columns(covariates)
+    check_estimable(covariates, fixed, parts)
+    levels = {str(key): c.nunique() if is_factor(c) else None for key, c in covariates.items()}
+    return markers, fixed, levels
 
 
 def check_estimable(covariates: pd.DataFrame, fixed: Array, parts: Partitions) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 from sklearn.compose import ColumnTransformer
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
-from ..arrays import Estimator, Features, listing, require_memory, whole_number
+from ..arrays import Estimator, Features, is_scikit_learns, listing, require_memory, whole_number
 from ..fitting.components import components, is_search
 from ..partitions import Partitions
-from ..scoring.predictions import Outcome
-from ..scoring.scoring import Scoring, no_probabilities
+from ..scoring.predictions import NO_PROBABILITIES, Outcome
+from ..scoring.scoring import Scoring
 from .audit import changing_folds, require_partitions, split_groups
 from .disguises import doubts_about, refuse_coded_outcome
 from .findings import Finding
@@ -38,7 +38,7 @@ def check_values(model: Estimator, X: Features, outcome: Outcome, pairwise: bool
     # Such a step may recode or drop the column before the model sees it.
     rewritten = any(
         isinstance(step, ColumnTransformer | FunctionTransformer | OneHotEncoder)
-        or (hasattr(step, "transform") and not type(step).__module__.startswith("sklearn."))
+        or (hasattr(step, "transform") and not is_scikit_learns(type(step)))
         for step in steps
     )
     return [] if pairwise else list(doubts_about(X, outcome.values, declared, refuse=not rewritten))
@@ -49,7 +49,7 @@ def check_model(model: Estimator, scoring: Scoring) -> None:
     # A search may swap in a step that has them, and a stack hides them until it is fitted.
     may_hide = is_search(model) or not hasattr(model, "predict")
     if scoring.outcome.classes is not None and lacking and not may_hide:
-        raise no_probabilities(scoring.metric)
+        raise ValueError(NO_PROBABILITIES)
 
 
 def check_design(parts: Partitions, scoring: Scoring) -> None:

@@ -30,7 +30,7 @@ def check_result(result: "Result") -> Audit:
     classes = scoring.outcome.labels if has_classes else None
     seeds_alone = procedure.seed_varied and parts.n_distinct == 1  # one partition, on purpose
     findings = (
-        *check_partitions(parts, classes, procedure.twins, copies_meant=seeds_alone),
+        *check_partitions(parts, classes, copies_meant=seeds_alone),
         *check_fits(procedure, parts),
         *unusual_repeats(result.estimates, smallest_step(scoring)),
         *small_folds(scoring, parts),
@@ -45,7 +45,8 @@ def check_fits(procedure: Procedure, parts: Partitions) -> Iterator[Finding]:
     for step in procedure.frozen:
         remedy = "Unless it was fitted on other individuals, this is leakage: unfreeze it."
         yield Finding("frozen step", f"{step} was not refitted.", remedy)
-    yield from procedure.doubts
+    # A run that stopped early has fewer repeats than were checked.
+    yield from (doubt for doubt in procedure.doubts if (doubt.repeat or 0) <= parts.n_repeats)
     yield from failed_tuning(procedure, parts)
     yield from edge_of_grid(procedure)
     for tuner in procedure.tuners if parts.groups else []:

@@ -9,7 +9,7 @@ import numpy as np
 from .. import __version__
 from ..arrays import listing
 from .report import Report, Section, decimals_for, plural
-from .wording import RULES, meaning_of_spread
+from .wording import RULES, describe_spread, meaning_of_spread
 
 if TYPE_CHECKING:
     from ..fitting.procedure import Procedure, Tuner
@@ -24,7 +24,7 @@ def result_report(result: Result) -> Report:
     if baseline.name == "chance":
         row = {"Chance": f"{baseline.score:g}"}
     sections: dict[str, Section] = {
-        "": summary.describe() | row,
+        "": describe_spread(summary) | row,
         "Design": describe_design(result.parts),
         "Procedure": describe_procedure(result),
         "Checks": result.checks().lines(),
@@ -132,7 +132,7 @@ def metric_details(scoring: Scoring, parts: Partitions) -> list[str]:
             "each label's mean in the fold is taken from outcomes and predictions",
             f"on average {counted} shared their label there, and so counted",
         ]
-    if needs == "anything" and not scoring.borrowed:
+    if needs == "anything" and scoring.positive is None:
         given = "values" if scoring.outcome.classes is None else "classes, not probabilities"
         return [f"the function was given predicted {given}"]
     if scoring.case is not None and (needs == "cases" or scoring.positive is not None):

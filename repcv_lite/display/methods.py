@@ -97,6 +97,6 @@ def outcome(result: "Result") -> Iterator[str]:
 
 
 def figures(summary: "Summary") -> str:
-    text = printed(summary.mean, summary.min, summary.max, summary.sd)
+    text = printed(summary)
     spread = f" (range {text['low']} to {text['high']}, SD {text['sd']})"
     return f"{text['mean']} {summary.units or ''}".strip() + spread * (summary.n_repeats > 1)

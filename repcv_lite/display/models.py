@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import listing
+from ..arrays import is_scikit_learns, listing
 
 # scikit-learn's other classes are named by the words of their own name.
 WORDS = {
@@ -55,7 +55,7 @@ def in_words(thing: Any, searched: Collection[str] = (), path: str = "") -> str:
 
 
 def name_in_words(kind: type) -> str:
-    if kind.__name__ in WORDS or not kind.__module__.startswith("sklearn."):
+    if kind.__name__ in WORDS or not is_scikit_learns(kind):
         return WORDS.get(kind.__name__, kind.__name__)
     words = re.findall(r"[A-Z][a-z]+|[A-Z\d]+(?![a-z])", kind.__name__)
     text = " ".join(word if word.isupper() else word.lower() for word in words)

@@ -10,14 +10,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from . import colours
+from .colours import DATASET, INK, MUTED, REPEAT, SECOND
 
-MODEL_STYLES = [
-    (colours.REPEAT, "o"),
-    (colours.SECOND, "s"),
-    (colours.MUTED, "D"),
-    (colours.INK, "^"),
-]
+MODEL_STYLES = [(REPEAT, "o"), (SECOND, "s"), (MUTED, "D"), (INK, "^")]
 
 
 def labelled_axes(ax: Axes | None, x_label: str, y_label: str) -> Axes:
@@ -30,18 +25,11 @@ def labelled_axes(ax: Axes | None, x_label: str, y_label: str) -> Axes:
     return ax
 
 
-def legend_above(ax: Axes) -> None:
-    legend = ax.legend(
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        ncols=3,
-        frameon=False,
-        borderaxespad=0,
-        columnspacing=1,
-        handletextpad=0.4,
-        handlelength=1.2,
-    )
-    for text in legend.get_texts():
+def add_legend(ax: Axes, **changes: Any) -> None:
+    """Above the plot, unless ``changes`` say otherwise."""
+    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
+    style = {"frameon": False, "columnspacing": 1, "handletextpad": 0.4, "handlelength": 1.2}
+    for text in ax.legend(**(place | style | changes)).get_texts():
         text.set_parse_math(False)
 
 
@@ -50,11 +38,11 @@ def plot_repeats(estimates: pd.Series, label: str, ax: Axes | None) -> Axes:
     ax = labelled_axes(ax, "Repeat (same data, new partition)", label)
     numbered = estimates.index.dtype.kind in "iu"
     repeats = estimates.index if numbered else np.arange(1, len(estimates) + 1)
-    ax.vlines(repeats, estimates.mean(), estimates, color=colours.REPEAT, alpha=0.3, linewidth=1)
-    ax.plot(repeats, estimates, "o", color=colours.REPEAT, label="Repeat estimate")
-    ax.axhline(estimates.mean(), color=colours.INK, linewidth=1.2, label="Mean of the repeats")
+    ax.vlines(repeats, estimates.mean(), estimates, color=REPEAT, alpha=0.3, linewidth=1)
+    ax.plot(repeats, estimates, "o", color=REPEAT, label="Repeat estimate")
+    ax.axhline(estimates.mean(), color=INK, linewidth=1.2, label="Mean of the repeats")
     ax.margins(x=0.04, y=0.12)
-    legend_above(ax)
+    add_legend(ax)
     return ax
 
 
@@ -70,15 +58,15 @@ def plot_comparison(estimates: pd.DataFrame, label: str, ax: Axes | None) -> Axe
         for name, values in estimates.items():
             above.plot(values, linestyle="none", label=str(name), **styles[name])
         above.margins(y=0.12)
-        legend_above(above)
+        add_legend(above)
     ax = labelled_axes(ax, "Repeat (every model on the same partition)", f"Difference in {label}")
-    ax.axhline(0, color=colours.INK, linewidth=1.2)
+    ax.axhline(0, color=INK, linewidth=1.2)
     first, *others = estimates
     for name in others:
         difference = estimates[name] - estimates[first]
         ax.plot(difference, linestyle="none", label=f"{name} − {first}", **styles[name])
     ax.margins(y=0.12)
-    legend_above(ax)
+    add_legend(ax)
     return ax
 
 
@@ -87,12 +75,10 @@ def plot_datasets(datasets: Mapping[str, pd.Series], label: str, ax: Axes | None
     positions = np.arange(1, len(datasets) + 1)
     x = np.repeat(positions, [len(estimates) for estimates in datasets.values()])
     y = np.concatenate(list(datasets.values()))
-    ax.plot(x, y, "o", color=colours.REPEAT, alpha=0.5, markersize=4, label="Repeat estimate")
+    ax.plot(x, y, "o", color=REPEAT, alpha=0.5, markersize=4, label="Repeat estimate")
     means = np.array([estimates.mean() for estimates in datasets.values()])
-    ax.hlines(
-        means, positions - 0.35, positions + 0.35, colours.DATASET, lw=2.5, label="Dataset mean"
-    )
+    ax.hlines(means, positions - 0.35, positions + 0.35, DATASET, lw=2.5, label="Dataset mean")
     if len(datasets) <= 6:
         ax.set_xticks(positions, list(datasets), parse_math=False)
-    legend_above(ax)
+    add_legend(ax)
     return ax

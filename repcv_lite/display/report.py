@@ -4,8 +4,12 @@ import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from html import escape
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
+if TYPE_CHECKING:  # It is slow to load, and only a plot needs it.
+    import matplotlib.axes
+
+Axes: TypeAlias = "matplotlib.axes.Axes"
 Section: TypeAlias = Mapping[str, str] | Sequence[str]  # labelled rows, or paragraphs
 
 WIDTH = 88

@@ -1,6 +1,5 @@
 """What every report says about a spread, so that they all say it alike."""
 
-import math
 from typing import TYPE_CHECKING
 
 from .report import Report, decimals_for
@@ -17,18 +16,19 @@ NEW_SAMPLE = "what a new sample would give, even from the same population"
 NARROW_MEANING = f"It does not show {NEW_SAMPLE}: every repeat reuses the same individuals."
 
 
-def printed(mean: float, low: float, high: float, sd: float) -> dict[str, str]:
+def printed(summary: "Summary") -> dict[str, str]:
     """A summary's figures as text, with the decimals that they deserve."""
+    low, high = summary.min, summary.max
     places = decimals_for(max(abs(low), abs(high)), high - low)
     width = round(high, places) - round(low, places)  # so that a reader's subtraction agrees
-    figures = {"mean": mean, "low": low, "high": high, "width": width}
+    figures = {"mean": summary.mean, "low": low, "high": high, "width": width}
     text = {name: f"{value:.{places}f}" for name, value in figures.items()}
-    return text | {"sd": f"{sd:.{places + 1}f}"}
+    return text | {"sd": f"{summary.sd:.{places + 1}f}"}
 
 
-def describe_spread(mean: float, low: float, high: float, sd: float) -> dict[str, str]:
-    text = printed(mean, low, high, sd)
-    if math.isnan(sd):
+def describe_spread(summary: "Summary") -> dict[str, str]:
+    text = printed(summary)
+    if summary.n_repeats == 1:
         return {"Estimate": text["mean"], "Range and SD": "undefined with one repeat"}
     spread = f"{text['low']} to {text['high']} ({text['width']})"
     return {"Mean": text["mean"], "Range": spread, "SD of repeats": text["sd"]}
@@ -56,5 +56,16 @@ def summary_report(summary: "Summary") -> Report:
         "Folds": str(summary.n_folds or "not given"),
         "Aggregation": rule if summary.sizes_known else f"{rule}; equal fold sizes assumed",
     }
-    sections = {"": summary.describe(), "Method": method, "Read from the table": summary.read or {}}
+    sections = {
+        "": describe_spread(summary),
+        "Method": method,
+        "Read from the table": summary.read or {},
+    }
     return Report.of(summary.title, sections | {"What this means": [meaning_of_spread(summary)]})
+
+
+def list_estimates(summary: "Summary") -> Report:
+    """Each estimate under the label that its repeat has in the file."""
+    places = decimals_for(summary.estimates.abs().max(), summary.range)
+    rows = {f"Repeat {name}": f"{value:.{places}f}" for name, value in summary.estimates.items()}
+    return Report.of("Repeat estimates", {"": rows})

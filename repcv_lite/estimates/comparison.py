@@ -3,21 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..display.facts import describe_baseline
 from ..display.methods import methods_paragraph
-from ..display.report import Report, Reportable, plural
-from ..display.wording import NARROW_MEANING
+from ..display.report import Axes, Report, Reportable, plural
+from ..display.wording import NARROW_MEANING, describe_spread
 from ..result import Result
 from ..splitting.sampler import signature
 from ..summary import Summary
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +53,7 @@ class Comparison(Reportable):
         sections: dict[str, Any] = {f"{self.label}, mean over the repeats": means}
         sections["Baselines"] = self.for_each(lambda result: [describe_baseline(result)])
         for name, summary in self.summaries().items():
-            rows = summary.describe()
+            rows = describe_spread(summary)
             if better:
                 gains = summary.estimates * (1 if better == "higher" else -1)
                 wins, losses = (gains > 1e-12).sum(), (gains < -1e-12).sum()

@@ -2,19 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import as_pandas
-from ..display.report import Report, Reportable
+from ..display.report import Axes, Report, Reportable
 from ..result import Result
 from ..score_files.grids import read_estimates
 from ..summary import Summary, by_repeat
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 FEW_DATASETS = 10  # With fewer, a variance is typically out by about half its value or more.
 

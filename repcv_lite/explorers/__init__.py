@@ -9,25 +9,6 @@ Each is defined once, in ``gallery``, by its controls and a function from their 
 scene. The two ``frontends`` can show any of them.
 """
 
-from .explorer import Explorer
-from .gallery.algorithm_seed import algorithm_seed
-from .gallery.few_cases import few_cases
-from .gallery.leakage import leakage
-from .gallery.new_samples import new_samples
-from .gallery.paired import paired
-from .gallery.partitions import partitions
-from .gallery.repeats import repeats
-from .gallery.worked_example import WorkedExample, worked_example
+import lazy_loader
 
-__all__ = [
-    "Explorer",
-    "WorkedExample",
-    "algorithm_seed",
-    "few_cases",
-    "leakage",
-    "new_samples",
-    "paired",
-    "partitions",
-    "repeats",
-    "worked_example",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)  # from __init__.pyi

@@ -6,7 +6,7 @@ import warnings
 from collections import defaultdict
 from typing import Any, TypeAlias
 
-from ..scoring.scoring import UndefinedMetric
+from ..scoring.predictions import UndefinedMetric
 
 HOW_TO_RECOVER = (
     "In a notebook, run `import sys; partial = sys.last_value.partial` next. "
@@ -16,45 +16,31 @@ HOW_TO_RECOVER = (
 Caught: TypeAlias = list[tuple[str, type[Warning], str, int]]  # message, category, file, line
 
 
-class FitError(ValueError):
-    """A fit failed. ``partial`` is a Result of the repeats that had finished, or None."""
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C arrived. ``partial`` is a Result of the repeats that had finished, or None."""
-
-
-def failure(kind: type[BaseException], reason: str, kept: str, cause: Exception | None) -> Any:
-    """``reason`` is for callers, such as the explorers, that have no ``partial`` to offer."""
-    error: Any = kind(f"{reason} {kept}")
-    error.reason, error.__cause__ = reason, cause
-    return error
-
-
-def fit_failure(error: Exception | KeyboardInterrupt, repeat: int, fold: int) -> Any:
-    where = f"at repeat {repeat + 1}, fold {fold + 1}"
-    kept = f"The {repeat} finished repeat(s) are kept. {HOW_TO_RECOVER}"
-    kept = kept if repeat else "No repeat had finished."
-    if isinstance(error, KeyboardInterrupt):  # Where it was interrupted is no help.
-        return failure(Interrupted, f"Interrupted {where}.", kept, None)
-    reason = f"Stopped {where}. The fit failed ({type(error).__name__}: {error})."
-    return failure(FitError, reason, kept, error)
-
-
-def scoring_failure(error: Exception | KeyboardInterrupt, safe_metric: str) -> Any:
-    kept = f"All fits are kept, so partial.rescore({safe_metric!r}), say, needs no refit."
-    kept += f" {HOW_TO_RECOVER}"
-    if isinstance(error, Warning):
+def explained(error: BaseException, missing: tuple[int, int] | None, safe_metric: str) -> Any:
+    """The error to raise instead. ``missing`` is the first repeat and fold that has no fit."""
+    where, kept = "while scoring", f"All fits are kept, so partial.rescore({safe_metric!r}), say, "
+    kept += f"needs no refit. {HOW_TO_RECOVER}"
+    reason = str(error) if isinstance(error, UndefinedMetric) else f"The metric raised {error!r}."
+    if missing:
+        repeat, fold = missing
+        where = f"at repeat {repeat + 1}, fold {fold + 1}"
+        kept = f"The {repeat} finished repeat(s) are kept. {HOW_TO_RECOVER}"
+        kept = kept if repeat else "No repeat had finished."
+        reason = f"Stopped {where}. The fit failed ({type(error).__name__}: {error})."
+    elif isinstance(error, Warning):
         return error
-    if isinstance(error, KeyboardInterrupt):
-        return failure(Interrupted, "Interrupted while scoring.", kept, None)
-    if isinstance(error, UndefinedMetric):
-        return failure(UndefinedMetric, str(error), kept, None)
-    return failure(UndefinedMetric, f"The metric raised {error!r}.", kept, error)
+    interrupted = isinstance(error, KeyboardInterrupt)
+    reason = f"Interrupted {where}." if interrupted else reason
+    failure: Any = (KeyboardInterrupt if interrupted else ValueError)(f"{reason} {kept}")
+    failure.reason = reason  # for the explorers, which have no partial to offer
+    failure.__cause__ = None if interrupted or isinstance(error, UndefinedMetric) else error
+    return failure
 
 
-def as_caught(recorded: list[warnings.WarningMessage]) -> Caught:
-    return [(str(each.message), each.category, each.filename, each.lineno) for each in recorded]
+def taken_from(recorded: list[warnings.WarningMessage]) -> Caught:
+    """Empty the record, into a form that can be sent between processes."""
+    taken, recorded[:] = list(recorded), []
+    return [(str(each.message), each.category, each.filename, each.lineno) for each in taken]
 
 
 class WarningTally:

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from ..arrays import Array, Estimator, Features, take_rows
+from ..arrays import Array, Estimator, Features, is_scikit_learns, take_rows
 from ..gblup.model import GBLUP
 from ..scoring.predictions import FoldFit
 from .components import is_search, last_step
@@ -46,30 +46,31 @@ def predict_numbers(model: Estimator, X: Features) -> Array:
 
 def predict_classes(
     model: Estimator, X: Features, classes: Array
-) -> tuple[Array, Array | None, Array | None]:
+) -> tuple[Array, dict[str, Array]]:
     """The predicted classes, and whatever scores the model offers, so any metric can follow."""
     model, X = final_step(model, X)
-    probabilities = decisions = None
+    evidence, kind = {}, type(model)
     if hasattr(model, "predict_proba"):
         seen = positions(getattr(model, "classes_", classes), classes)
-        probabilities = np.zeros((X.shape[0], len(classes)))  # 0 for a class not in training
-        probabilities[:, seen] = model.predict_proba(X)
+        evidence["predict_proba"] = np.zeros((X.shape[0], len(classes)))  # 0 if not in training
+        evidence["predict_proba"][:, seen] = model.predict_proba(X)
     if hasattr(model, "decision_function"):
         raw = model.decision_function(X)
         table = np.outer(raw, [-1, 1]) if len(classes) == 2 else raw
-        decisions = table if table.shape[1:] == classes.shape else None  # A class may be unseen.
+        if table.shape[1:] == classes.shape:  # A class may be unseen.
+            evidence["decision_function"] = table
 
-    kind = type(model)
-    known = kind.__name__ in PREDICTS_TOP_SCORE and kind.__module__.startswith("sklearn.")
-    scores = decisions if kind.__name__ == "SVC" else probabilities
-    if not known or scores is None or (scores is decisions and len(classes) > 2):
-        return positions(model.predict(X), classes), probabilities, decisions
+    known = kind.__name__ in PREDICTS_TOP_SCORE and is_scikit_learns(kind)
+    by_decision = kind.__name__ == "SVC"
+    scores = evidence.get("decision_function" if by_decision else "predict_proba")
+    if not known or scores is None or (by_decision and len(classes) > 2):
+        return positions(model.predict(X), classes), evidence
     predicted, ranked = scores.argmax(axis=1), np.sort(scores, axis=1)
     tied = np.flatnonzero(~(ranked[:, -1] - ranked[:, -2] > 1e-9))
     if len(tied):  # Ties are the model's to break.
         rows = take_rows(X.tocsr() if hasattr(X, "tocsr") else X, tied)
         predicted[tied] = positions(model.predict(rows), classes)
-    return predicted, probabilities, decisions
+    return predicted, evidence
 
 
 def final_step(model: Estimator, X: Features) -> tuple[Estimator, Features]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..arrays import Array
 
 if TYPE_CHECKING:
-    from ..design.duplicates import Twins
     from ..design.findings import Finding
 
 
@@ -38,10 +37,9 @@ class Procedure:
     own_seeds: list[str]  # the parts whose seed the user had set
     tuners: list[Tuner]
     frozen: list[str]  # steps that were not refitted
-    twins: list["Twins"]
     fixed: Array  # GBLUP's fixed effects, as uncorrelated columns
     fixed_levels: dict[str, int | None]  # None for a slope
-    doubts: list["Finding"]
+    doubts: list["Finding"]  # about X and y
     dataset: str  # a fingerprint, to tell one dataset from another
     n_columns: int
     pairwise: bool  # X is a kernel

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import is_classifier, is_regressor
 
-from ..arrays import Estimator, Features, as_pandas, listing, one_column, refuse_gaps
+from ..arrays import DROP_THEM, Estimator, Features, as_pandas, listing, one_column
 from ..partitions import Partitions
 from ..scoring.choosing import find_metric
 from ..scoring.predictions import Outcome
@@ -37,8 +37,7 @@ def read_features(X: Features, pairwise: bool) -> Features:
 
 
 def read_outcome(y: Any, model: Estimator, metric: Any, parts: Partitions) -> Outcome:
-    values = one_column("y", y, parts.n_individuals)
-    refuse_gaps("y", values, "Drop those individuals from every input, then call partition().")
+    values = one_column("y", y, parts.n_individuals, DROP_THEM)
     if isinstance(values.dtype, pd.CategoricalDtype):
         values = values.astype(values.cat.categories.dtype)
     numeric = pd.api.types.is_numeric_dtype(values)

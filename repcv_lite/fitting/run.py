@@ -18,7 +18,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from ..display.environment import building_book
 from ..result import Result
 from ..scoring.predictions import FoldFit, Predictions, restore_ties
-from .failures import Caught, WarningTally, as_caught, fit_failure, scoring_failure
+from .failures import Caught, WarningTally, explained, taken_from
 from .procedure import Procedure
 from .shortcuts import exact_fits
 from .shortcuts.recipe import NoShortcut
@@ -53,7 +53,7 @@ class Run:
 
     def keep(self, repeat: int, fold: int, fit: FoldFit) -> None:
         """Fits may come in any order, since each says where it belongs."""
-        self.tally_own_warnings()
+        self.warnings.add(taken_from(self.recorded))
         self.predicted.store(repeat, self.held_out(repeat)[fold], fit)
         self.notes[repeat, fold] = fit.chosen, fit.exact
         self.drew |= fit.stream is not None and fit.stream != self.task.seed_of(repeat, fold)
@@ -85,11 +85,6 @@ class Run:
             if isinstance(fit, Exception):
                 raise fit
             yield repeat, fold, fit
-
-    def tally_own_warnings(self) -> None:
-        if self.recorded:
-            caught, self.recorded[:] = as_caught(self.recorded), []
-            self.warnings.add(caught)
 
     def show_progress(self) -> None:
         # tqdm's own delay= would still build a hidden widget for every call in a notebook.
@@ -129,16 +124,14 @@ class Run:
     def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
         self.cleanup.close()
         try:
-            self.tally_own_warnings()
+            self.warnings.add(taken_from(self.recorded))
             self.warnings.warn_once_each(len(self.every_fit))
         except (Warning, KeyboardInterrupt) as warning:  # The user made warnings errors.
             error = error or warning  # It must not hide the real cause.
         if not isinstance(error, Exception | KeyboardInterrupt):
             return
-        if missing := next((fit for fit in self.every_fit if fit not in self.notes), None):
-            failure = fit_failure(error, *missing)
-        else:
-            failure = scoring_failure(error, self.task.scoring.safe_metric)
+        missing = next((fit for fit in self.every_fit if fit not in self.notes), None)
+        failure = explained(error, missing, self.task.scoring.safe_metric)
         n_whole = missing[0] if missing else self.task.parts.n_repeats
         failure.partial = self.partial(n_whole) if n_whole else None
         raise failure from failure.__cause__
@@ -164,6 +157,6 @@ def attempt(refit: Refit, task: Task, repeat: int, fold: int) -> Attempt:
         warnings.catch_warnings(record=True, action="always") as recorded,
     ):
         try:
-            return repeat, fold, refit(task, repeat, fold), as_caught(recorded)
+            return repeat, fold, refit(task, repeat, fold), taken_from(recorded)
         except Exception as error:
-            return repeat, fold, error, as_caught(recorded)
+            return repeat, fold, error, taken_from(recorded)

@@ -83,7 +83,7 @@ def checked_task(
     X = read_features(X, pairwise)
     doubts = check_values(model, X, outcome, pairwise)
     markers, fixed, fixed_levels = read_covariates(model, X, parts)
-    doubts += check_markers(model, markers)
+    doubts += [*check_markers(model, markers), *duplicate_rows(markers, parts)]
     with np.printoptions(precision=4):  # A grid of penalties would fill the report with digits.
         name = re.sub(r" at 0x\w+", "", " ".join(repr(model).split()))  # or with addresses
 
@@ -99,7 +99,6 @@ def checked_task(
         own_seeds=own_seeds(model, allowed=seed is not None),
         tuners=tuners,
         frozen=frozen_steps(model),
-        twins=duplicate_rows(markers),
         fixed=fixed,
         fixed_levels=fixed_levels,
         doubts=doubts,

@@ -10,7 +10,7 @@ from sklearn.base import is_classifier
 from sklearn.linear_model import RidgeClassifierCV, RidgeCV
 from sklearn.preprocessing import TargetEncoder
 
-from ..arrays import Estimator
+from ..arrays import Estimator, is_scikit_learns
 from ..partitions import Partitions
 from .components import components
 from .procedure import Tuner, column_of
@@ -48,10 +48,7 @@ def tuner_paths(model: Estimator) -> list[str]:
 def sees_all_rows(model: Estimator, path: str) -> bool:
     steps = path.split("__") if path else []
     parents = (type(part_at(model, "__".join(steps[:depth]))) for depth in range(len(steps)))
-    return all(
-        kind.__name__ in PASSES_ALL_ROWS and kind.__module__.startswith("sklearn.")
-        for kind in parents
-    )
+    return all(kind.__name__ in PASSES_ALL_ROWS and is_scikit_learns(kind) for kind in parents)
 
 
 def needs_groups(cv: Any) -> bool:
@@ -84,7 +81,7 @@ def plan_tuner(model: Estimator, path: str, parts: Partitions) -> Tuner:
     count = getattr(cv, "n_splits", cv or DEFAULT_FOLDS)
     n_folds = str(count) if isinstance(count, str | Integral) else ""
     n_folds = "leave-one-out" if leaves_one_out(tuner) else n_folds
-    homemade = hasattr(cv, "split") and not type(cv).__module__.startswith("sklearn.")
+    homemade = hasattr(cv, "split") and not is_scikit_learns(type(cv))
     if reachable and parts.groups and (homemade or needs_groups(cv)):
         return plan("splitter", splitter=type(cv).__name__, n_folds=n_folds)
     return plan("itself", n_folds=n_folds)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, as_pandas, listing, whole_number
+from ..arrays import Array as Array
+from ..arrays import as_pandas, listing, whole_number
 from ..summary import Summary, by_repeat
 from . import checks
 from .cells import file_columns, frame_columns, is_bare
@@ -77,29 +78,23 @@ def read_scores(
     file = None if isinstance(path, pd.DataFrame) else Path(path).expanduser()
     try:
         cells, separator = file_columns(file, told) if file else (frame_columns(path), "")
-        long, attrs = _interpret(cells, told, n_folds, metric, model, separator)
+        table = _interpret(cells, told, n_folds, metric, model, separator)
     except ValueError as error:
         raise ValueError(f"{file.name if file else 'The table'}: {error}") from error.__cause__
-    table = pd.DataFrame(long)
-    table.attrs = getattr(path, "attrs", {}) | attrs
+    table.attrs = getattr(path, "attrs", {}) | table.attrs
     return table
 
 
 def _interpret(
-    table: Table,
-    told: Told,
-    n_folds: int | None,
-    metric: str | None = None,
-    model: str | None = None,
-    separator: str = "",
-) -> tuple[dict[str, Array], dict[str, Any]]:
-    """From the columns of a file or a DataFrame to those of a long table, and its attrs."""
+    table: Table, told: Told, n_folds: int | None, metric: str | None, model: str | None, sep: str
+) -> pd.DataFrame:
+    """From the columns of a file or a DataFrame to a long table."""
     table, skipped = without_summary_rows(with_roles(table, told))
     table, name, model = _one_analysis(table, told, n_folds, metric, model)
     checks.check_folds(table["repeat"], table["fold"], n_folds)
     checks.check_no_unused_size(table, told)
     weighted, values = checks.is_weighted(table), to_scores(table["score"])
-    check_notation(table, separator)
+    check_notation(table, sep)
     long = {"repeat": table["repeat"].cells, "fold": table["fold"].cells}
     long["score"], name = checks.natural_sign(values, name, metric, told)
     if weighted:
@@ -112,11 +107,12 @@ def _interpret(
         "Not used": listing((table[n].source for n in table if n and n not in used), 20),
         "Skipped rows": listing(skipped, 20),
     }
-    attrs: dict[str, Any] = {} if is_unnamed(name) else {"metric": name}
-    attrs["read"] = {label: note for label, note in read.items() if note}
-    attrs["n_folds"] = len(values) // n_distinct(table["repeat"])
     order = np.lexsort([table["fold"].ranks(), table["repeat"].ranks()])
-    return {role: cells[order] for role, cells in long.items()}, attrs
+    frame = pd.DataFrame({role: cells[order] for role, cells in long.items()})
+    frame.attrs = {} if is_unnamed(name) else {"metric": name}
+    frame.attrs["read"] = {label: note for label, note in read.items() if note}
+    frame.attrs["n_folds"] = len(values) // n_distinct(table["repeat"])
+    return frame
 
 
 def _one_analysis(
@@ -181,28 +177,28 @@ def summarize(
             raise ValueError("sizes weight fold scores, not repeat estimates. Leave sizes out.")
         return Summary(by_repeat(read_estimates(estimates)), units=units, n_folds=n_folds)
 
-    scores, sizes, repeats, about = read_fold_scores(as_pandas(fold_scores), n_folds, sizes)
-    estimates = by_repeat(np.average(scores, axis=1, weights=sizes), repeats)  # a row per repeat
+    given, repeats = as_pandas(fold_scores), None
+    about = getattr(given, "attrs", {})
+    if isinstance(given, pd.DataFrame) and not all(map(is_bare, given.axes)):
+        table = _read_again(given, n_folds)
+        if "size" in table and sizes is not None:
+            raise ValueError("The table has a size column already. Leave sizes out.")
+        given, n_folds, sizes = table["score"], table.attrs["n_folds"], table.get("size", sizes)
+        repeats, about = pd.unique(table["repeat"].to_numpy()), table.attrs | about
+    scores, sizes = read_grid(given, n_folds, sizes)  # a row per repeat
+    estimates = by_repeat(np.average(scores, axis=1, weights=sizes), repeats)
     rule = "mean" if sizes is None else "weighted"
     metric, read = about.get("metric"), about.get("read")
     return Summary(estimates, rule, metric, units, scores.shape[1], sizes is not None, read=read)
 
 
-def read_fold_scores(given: Any, n_folds: int | None, sizes: Any) -> tuple[Any, Any, Any, Any]:
-    """For `summarize`: scores and sizes with a row per repeat, the repeats' labels, and attrs."""
-    attrs = getattr(given, "attrs", {})
-    if not isinstance(given, pd.DataFrame) or all(map(is_bare, given.axes)):
-        return *read_grid(given, n_folds, sizes), None, attrs
-    # Labels that read_scores has passed raise no question a second time.
-    told: Told = {role: role for role in CHOICES[:2] if "n_folds" in attrs and role in given}
+def _read_again(table: pd.DataFrame, n_folds: int | None) -> pd.DataFrame:
+    """Labels that read_scores has passed raise no question a second time."""
+    told: Told = {role: role for role in CHOICES[:2] if "n_folds" in table.attrs and role in table}
     try:
-        long, found = _interpret(frame_columns(given), told, n_folds or attrs.get("n_folds"))
+        return read_scores(table, n_folds=n_folds or table.attrs.get("n_folds"), columns=told)
     except ValueError as error:
         raise ValueError(
-            f"The table: {error}\nTo give options, use summarize(read_scores(table, ...)). If "
+            f"{error}\nTo give options, use summarize(read_scores(table, ...)). If "
             "every row is a repeat and every column a fold, use summarize(table.to_numpy())."
         ) from None
-    if "size" in long and sizes is not None:
-        raise ValueError("The table has a size column already. Leave sizes out.")
-    grid = read_grid(long["score"], found["n_folds"], long.get("size", sizes))
-    return *grid, pd.unique(long["repeat"]), found | attrs

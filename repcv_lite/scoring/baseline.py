@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..metrics import repeat_estimate
 from ..partitions import Partitions
-from .predictions import Outcome, Predictions
+from .predictions import RANKINGS, Outcome, Predictions, restore_ties
 from .scoring import Scoring
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def averages(labels: Array, outcome: Outcome, parts: Partitions) -> Predictions:
     table = np.array(means)
     if outcome.classes is None:
         return Predictions(table[:, :, 0])
-    return Predictions(table.argmax(axis=2), table)
+    return Predictions(table.argmax(axis=2), dict.fromkeys(RANKINGS, table))
 
 
 def least_squares(fixed: Array, y: Array, parts: Partitions) -> Predictions:
@@ -85,6 +85,5 @@ def least_squares(fixed: Array, y: Array, parts: Partitions) -> Predictions:
     for fit, rows in enumerate(parts.every_fold()):
         effects = np.linalg.solve(WtW - W[rows].T @ W[rows], Wty - W[rows].T @ y[rows])
         predicted[fit // parts.n_folds, rows] = W[rows] @ effects
-    # Equal predictions must be exactly equal, or rounding would pass for a correlation.
-    unit = 1e-9 * (y.std() or 1)
-    return Predictions(np.round(predicted / unit) * unit)
+    restore_ties(predicted)  # Or rounding would pass for a correlation.
+    return Predictions(predicted)

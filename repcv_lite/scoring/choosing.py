@@ -1,17 +1,16 @@
 """From a user's choice of metric to a Scoring, if the choice suits the outcome."""
 
-from inspect import signature
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..arrays import listing, one_column, refuse_gaps
+from ..arrays import listing, one_column
 from ..display.wording import RULES
 from ..metrics import METRICS, Metric, r
 from ..partitions import Partitions
 from ..splitting.labels import Labels, as_labels, looks_continuous
 from .predictions import Outcome, Predictions
-from .scorers import OURS, Borrowed, scorer_metric
+from .scorers import OURS, Borrowed, function_metric, scorer_metric
 from .scoring import Scoring
 
 
@@ -40,19 +39,7 @@ def find_metric(metric: Any) -> Metric:
             f"There is no metric {metric!r}. Choose from {', '.join(METRICS)} or "
             "sklearn.metrics.get_scorer_names(), or pass a function f(y_true, y_pred)."
         )
-    wanted = set(list(signature(metric).parameters)[:3])
-    # Older versions of scikit-learn call the log loss's probabilities y_pred.
-    function = getattr(metric, "func", metric)  # what a functools.partial wraps
-    theirs = str(getattr(function, "__module__", "")).startswith("sklearn.")
-    log_loss = theirs and "log_loss" in repr(function)
-    if log_loss or wanted & {"estimator", "y_score", "y_proba", "y_prob"}:
-        raise ValueError(
-            "A metric function gets f(y_true, y_pred), with predicted values or classes. "
-            "For scores or probabilities, use metric='auc', 'log_loss' or another scorer's name, "
-            "or make_scorer(function, response_method='predict_proba')."
-        )
-    label = getattr(metric, "__name__", "<lambda>")
-    return Metric(metric, "Custom metric" if label == "<lambda>" else label, "anything", None)
+    return function_metric(metric)
 
 
 def choose_scoring(
@@ -79,18 +66,18 @@ def choose_scoring(
         raise ValueError(f"aggregate must be one of {', '.join(RULES)}, not {choice.aggregate!r}.")
     if within and metric.formula is not r:
         raise ValueError(f"within= is for metric='r', not {metric.label}. Leave it out, or use r.")
-    if metric.needs != "anything":
-        check_kind_of_outcome(metric, outcome)
-    elif not borrowed:
-        check_own_positive_class(metric.formula, positive, outcome)
+    check_kind_of_outcome(metric, outcome)
     if borrowed and not one_class and choice.positive is not None:
-        raise ValueError(f"{metric.label} does not score one class here. Leave positive out.")
-    if positive is not None or one_class:
-        check_positive_class(metric, positive, outcome.distinct.tolist())
+        raise ValueError(f"{metric.label} takes no positive class here. Leave positive out.")
+    if positive is not None:
+        outcome.position(positive)  # It must be one of the classes.
+    elif one_class and (classes := outcome.distinct.tolist()) != [0, 1]:
+        holds = f"y holds {listing(map(repr, classes))}"
+        raise ValueError(f"{metric.label} scores one class, and {holds}. Name it with positive=.")
     rule = choice.aggregate or metric.rule
     last = before.last_positive if before and positive is None else positive
     scoring = Scoring(outcome, metric, rule, positive, within, baseline, units, last)
-    if borrowed:
+    if borrowed and (metric.needs != "anything" or borrowed.takes_label):
         try_out(scoring)
     return scoring
 
@@ -98,9 +85,9 @@ def choose_scoring(
 def read_labels(name: str, labels: Any, parts: Partitions) -> Labels | None:
     if labels is None:
         return None
-    values = one_column(name, labels, parts.n_individuals)
+    remedy = "Give those individuals a label such as 'unknown'."
+    values = one_column(name, labels, parts.n_individuals, remedy)
     parts.check_rows(**{name: labels if isinstance(labels, pd.Series | pd.DataFrame) else None})
-    refuse_gaps(name, values, "Give those individuals a label such as 'unknown'.")
     if values.dtype.kind == "f" and (values % 1).any() and looks_continuous(values):
         raise ValueError(f"{name} takes labels, not a measurement. Cut it up first, with pd.qcut.")
     return as_labels(values)
@@ -122,29 +109,9 @@ def check_kind_of_outcome(metric: Metric, outcome: Outcome) -> None:
             "Use a regressor, or a metric such as balanced_accuracy, auc or brier."
         )
     ranks_two_classes = metric.needs == "ranking" and len(outcome.distinct) == 2
-    if outcome.classes is None and metric.needs != "numbers" and not ranks_two_classes:
+    for_classes = metric.needs not in ("numbers", "anything")
+    if outcome.classes is None and for_classes and not ranks_two_classes:
         raise ValueError(
             f"{metric.label} is for classes, but the model is a regressor. "
             "Use a classifier, or a metric such as mse or r."
-        )
-
-
-def check_positive_class(metric: Metric, positive: Any, classes: list[Any]) -> None:
-    choices = listing(map(repr, classes))
-    if positive is not None and positive not in classes:
-        raise ValueError(f"positive={positive!r} is not in y. Choose from {choices}.")
-    if positive is None and classes != [0, 1]:
-        raise ValueError(
-            f"{metric.label} scores one class, and y holds {choices}. Name it with positive=."
-        )
-
-
-def check_own_positive_class(function: Any, positive: Any, outcome: Outcome) -> None:
-    """scikit-learn's f1_score, recall_score and the like take 1 for the cases, unasked."""
-    told = {"pos_label", "average"} & set(getattr(function, "keywords", ()))
-    assumes_one = "pos_label" in signature(function).parameters and not told
-    if positive is not None or (assumes_one and outcome.distinct.tolist() != [0, 1]):
-        raise ValueError(
-            "positive= does not reach a metric function, which must be told the cases itself. "
-            "Use functools.partial(function, pos_label=...), or metric='f1' with positive=."
         )

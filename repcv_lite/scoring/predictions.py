@@ -9,6 +9,18 @@ import numpy as np
 from ..arrays import Array, listing
 from ..splitting.labels import Labels
 
+RANKINGS = ("decision_function", "predict_proba")  # In both, higher is likelier.
+NO_PROBABILITIES = (
+    "This model gives no probabilities. Use one with predict_proba, or a metric that needs "
+    "only the classes, such as balanced_accuracy."
+)
+
+
+class UndefinedMetric(ValueError):
+    """A score that does not exist. After fitting, ``partial`` holds all the predictions."""
+
+    partial: Any = None
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -26,6 +38,11 @@ class Outcome:
         """The classes. A regressor's y may be two classes that are coded as numbers."""
         return np.unique(self.values) if self.classes is None else self.classes
 
+    def position(self, label: Any) -> int:
+        if label not in (classes := self.distinct.tolist()):
+            raise ValueError(f"{label!r} is not in y. Choose from {listing(map(repr, classes))}.")
+        return int(classes.index(label))
+
     @cached_property
     def labels(self) -> Labels:
         codes = self.distinct.searchsorted(self.values) if self.classes is None else self.values
@@ -37,8 +54,7 @@ class FoldFit:
     """What is kept of one fit. The model itself is thrown away."""
 
     values: Array
-    probabilities: Array | None = None  # individuals × classes
-    decisions: Array | None = None  # individuals × classes; any scale, higher is likelier
+    evidence: dict[str, Array] = field(default_factory=dict)  # individuals × classes, by method
     chosen: dict[str, Any] = field(default_factory=dict)
     exact: bool = False
     stream: int | None = None  # where NumPy's global stream stood afterwards
@@ -49,35 +65,32 @@ class Predictions:
     """Held-out predictions, as repeats × individuals."""
 
     values: Array
-    probabilities: Array | None = None
-    decisions: Array | None = None
+    evidence: dict[str, Array] = field(default_factory=dict)  # with a last axis for the classes
 
     @classmethod
     def perfect(cls, outcome: Outcome, n_repeats: int) -> "Predictions":
         values = np.tile(outcome.values, (n_repeats, 1))
-        sure = None if outcome.classes is None else np.eye(len(outcome.classes))[values]
-        return cls(values, sure, sure)
+        if outcome.classes is None:
+            return cls(values)
+        return cls(values, dict.fromkeys(RANKINGS, np.eye(len(outcome.classes))[values]))
 
     def store(self, repeat: int, rows: Array, fit: FoldFit) -> None:
         self.values[repeat, rows] = fit.values
-        for name in ("probabilities", "decisions"):  # A model may give either, both or neither.
-            if (table := getattr(fit, name)) is not None:
-                if getattr(self, name) is None:
-                    setattr(self, name, np.full((*self.values.shape, table.shape[1]), np.nan))
-                getattr(self, name)[repeat, rows] = table
+        for method, table in fit.evidence.items():
+            if method not in self.evidence:
+                self.evidence[method] = np.full((*self.values.shape, table.shape[1]), np.nan)
+            self.evidence[method][repeat, rows] = table
 
     def first(self, n_repeats: int) -> "Predictions":
-        tables = self.probabilities, self.decisions
-        scores = (None if each is None else each[:n_repeats] for each in tables)
-        return Predictions(self.values[:n_repeats], *scores)
+        evidence = {method: table[:n_repeats] for method, table in self.evidence.items()}
+        return Predictions(self.values[:n_repeats], evidence)
 
-    def probability_of(self, label: Any, outcome: Outcome) -> Array:
-        if self.probabilities is None or np.isnan(self.probabilities).any():
-            raise ValueError("This model gives no probabilities. Use one with predict_proba.")
-        classes = outcome.distinct.tolist()
-        if label not in classes:
-            raise ValueError(f"{label!r} is not in y. Choose from {listing(map(repr, classes))}.")
-        return self.probabilities[:, :, classes.index(label)]
+    def given_by(self, *methods: str) -> Array:
+        """The first that every fit gave. A search may have picked, in some, a model without it."""
+        for method in methods:
+            if method in self.evidence and not np.isnan(self.evidence[method]).any():
+                return self.evidence[method]
+        raise UndefinedMetric(NO_PROBABILITIES)
 
 
 def restore_ties(values: Array) -> None:

@@ -1,4 +1,4 @@
-"""scikit-learn's scorers, as formulas for the stored predictions."""
+"""scikit-learn's scorers and users' functions, as formulas for the stored predictions."""
 
 import warnings
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, is_scikit_learns
 from ..metrics import Metric, Score
 
 OURS = {
@@ -25,7 +25,7 @@ OURS = {
 
 @dataclass(frozen=True)
 class Borrowed:
-    """A scorer's function with its options. It takes y in the user's own labels."""
+    """A function that is not ours, with its options. It takes y in the user's own labels."""
 
     function: Callable[..., Score]
     options: dict[str, Any]
@@ -59,10 +59,9 @@ def scorer_metric(scorer: Any, name: str | None = None) -> Metric:
     """A scorer has no public attributes, so the tests hold these to scikit-learn's own results."""
     function, options, methods = scorer._score_func, scorer._kwargs, scorer._response_method
     methods = (methods,) if isinstance(methods, str) else tuple(methods)
-    home = getattr(function, "__module__", None) or ""
     needs: Any = {"predict_proba": "probabilities", "decision_function": "ranking"}.get(methods[0])
-    if needs is None and home.startswith("sklearn."):
-        needs = "numbers" if home.endswith("_regression") else "labels"
+    if needs is None and is_scikit_learns(function):
+        needs = "numbers" if function.__module__.endswith("_regression") else "labels"
     label = (name or getattr(function, "__name__", "scorer")).removeprefix("neg_")
     if options and not name:
         label += f" ({', '.join(f'{key}={value!r}' for key, value in options.items())})"
@@ -73,3 +72,20 @@ def scorer_metric(scorer: Any, name: str | None = None) -> Metric:
         "higher" if scorer._sign > 0 else "lower",  # Losses stay positive.
         needs_variety=needs not in (None, "numbers"),
     )
+
+
+def function_metric(function: Callable[..., Score]) -> Metric:
+    """A plain function is a scorer of predicted values or classes, with no known direction."""
+    wanted = set(list(signature(function).parameters)[:3])
+    # Older versions of scikit-learn call the log loss's probabilities y_pred.
+    inner = getattr(function, "func", function)  # what a functools.partial wraps
+    log_loss = is_scikit_learns(inner) and "log_loss" in repr(inner)
+    if log_loss or wanted & {"estimator", "y_score", "y_proba", "y_prob"}:
+        raise ValueError(
+            "A metric function gets f(y_true, y_pred), with predicted values or classes. "
+            "For scores or probabilities, use metric='auc', 'log_loss' or another scorer's name, "
+            "or make_scorer(function, response_method='predict_proba')."
+        )
+    label = getattr(function, "__name__", "<lambda>").replace("<lambda>", "Custom metric")
+    formula = Borrowed(function, getattr(function, "keywords", {}), ("predict",))
+    return Metric(formula, label, "anything", None)

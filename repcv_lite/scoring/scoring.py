@@ -12,14 +12,8 @@ from ..metrics import Formula, Metric, auc, score_folds
 from ..partitions import Partitions
 from ..splitting.labels import Labels
 from ..splitting.sampler import signature
-from .predictions import Outcome, Predictions
+from .predictions import RANKINGS, Outcome, Predictions, UndefinedMetric
 from .scorers import Borrowed
-
-
-class UndefinedMetric(ValueError):
-    """A score that does not exist. After fitting, ``partial`` holds all the predictions."""
-
-    partial: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +48,7 @@ class Scoring:
         if self.metric.needs not in ("cases", "ranking") and not self.borrowed:
             return None
         if self.positive is not None:
-            return int(self.outcome.distinct.tolist().index(self.positive))
+            return self.outcome.position(self.positive)
         return 1 if len(self.outcome.distinct) == 2 else None
 
     def measures_the_same(self, other: "Scoring") -> bool:
@@ -87,7 +81,7 @@ class Scoring:
         """What the formula compares: y, and each repeat's predictions."""
         needs, y, values = self.metric.needs, self.outcome.values, predicted.values
         if needs in ("numbers", "labels", "anything"):
-            decode = self.outcome.decode if self.borrowed or needs == "anything" else np.asarray
+            decode = self.outcome.decode if self.borrowed else np.asarray
             return decode(y), decode(values)
         if needs == "cases":
             return y == self.case, values == self.case
@@ -96,26 +90,16 @@ class Scoring:
         if needs == "classes":
             return in_class, values[:, :, None] == every_class
 
-        evidence = self.evidence(predicted)
+        # How much speaks for each class, as repeats × individuals × classes.
+        if self.outcome.classes is None:
+            evidence = np.stack([-values, values], axis=-1)
+        else:
+            evidence = predicted.given_by(*self.methods)
         if self.borrowed:
             column = slice(None) if self.case is None else self.case
             return self.outcome.decode(y), evidence[..., column]
         columns = slice(None) if self.case is None else slice(self.case, self.case + 1)
         return in_class[:, columns], evidence[:, :, columns]
-
-    def evidence(self, predicted: Predictions) -> Array:
-        """How much speaks for each class, as repeats × individuals × classes."""
-        if self.outcome.classes is None:
-            return np.stack([-predicted.values, predicted.values], axis=-1)
-        stored = {
-            "predict_proba": predicted.probabilities,
-            "decision_function": predicted.decisions,
-        }
-        for table in map(stored.get, self.methods):
-            # A search may have picked, in some folds, a model that lacks one of them.
-            if table is not None and not np.isnan(table).any():
-                return table
-        raise no_probabilities(self.metric)
 
     @property
     def methods(self) -> tuple[str, ...]:
@@ -123,7 +107,7 @@ class Scoring:
         if self.borrowed:
             return self.borrowed.methods
         if self.metric.needs == "ranking" and len(self.outcome.distinct) == 2:
-            return "decision_function", "predict_proba"
+            return RANKINGS
         by_evidence = self.metric.needs in ("ranking", "probabilities")
         return ("predict_proba" if by_evidence else "predict",)
 
@@ -153,7 +137,7 @@ class Scoring:
             cause = "the predictions or the outcomes are constant"
             cause += " within labels" if self.within else ""
         elif self.borrowed:
-            cause = "scikit-learn finds it ill-defined, as when a class is never predicted"
+            cause = "it is not finite, or is ill-defined, as when a class is never predicted"
         return UndefinedMetric(
             f"{self.where_undefined(predicted, parts)}: {cause}. It cannot be dropped or counted "
             f"as zero. Use a metric that is always defined, such as {self.safe_metric}."
@@ -198,10 +182,3 @@ def about_means(values: Array, cells: Array) -> Array:
     member[cells] = values
     shifted = values - member[cells]
     return np.asarray(shifted - np.bincount(cells, shifted)[cells] / np.bincount(cells)[cells])
-
-
-def no_probabilities(metric: Metric) -> UndefinedMetric:
-    return UndefinedMetric(
-        f"{metric.label} needs class probabilities, and this model gives none. "
-        "Use a model with predict_proba, or metric='balanced_accuracy'."
-    )

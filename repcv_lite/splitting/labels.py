@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, one_column, refuse_gaps, whole_number
+from ..arrays import Array, one_column, whole_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,24 +43,15 @@ class Labels:
 def as_labels(values: pd.Series) -> Labels:
     # Numbering by first appearance, not by sorting, makes 2, 10 and "2", "10" the same design.
     codes, distinct = pd.factorize(values)
-    if pd.api.types.is_numeric_dtype(values):
-        return Labels(codes, tuple(map(str, distinct.tolist())), title=title_of(values))
     # A stray space, or 7 beside "7", must not split a family in two.
     merged, names = pd.factorize(np.array([str(v).strip() for v in distinct.tolist()], object))
     return Labels(merged[codes], tuple(names), title=title_of(values))
 
 
 def read_groups(groups: Any, n: int) -> Labels | None:
-    if groups is None:
-        return None
-    values = one_column("groups", groups, n)
-    refuse_gaps(
-        "groups",
-        values,
-        "Give each unrelated individual a group id of its own, or drop the rows whose "
-        "relatives are unknown.",
-    )
-    return as_labels(values)
+    remedy = "Give each unrelated individual a group id of its own, or drop the rows whose "
+    remedy += "relatives are unknown."
+    return None if groups is None else as_labels(one_column("groups", groups, n, remedy))
 
 
 def read_strata(strata: Any, bins: int | None, n: int) -> Labels | None:
@@ -68,8 +59,8 @@ def read_strata(strata: Any, bins: int | None, n: int) -> Labels | None:
         if bins is not None:
             raise ValueError("bins needs a trait to cut. Pass it as strata=, or leave bins out.")
         return None
-    values = one_column("strata", strata, n)
-    refuse_gaps("strata", values, "Drop those rows, or give them a category such as 'unknown'.")
+    remedy = "Drop those rows, or give them a category such as 'unknown'."
+    values = one_column("strata", strata, n, remedy)
     if bins is not None:
         return cut_at_quantiles(values, whole_number("bins", bins, 2))
     if looks_continuous(values):

@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...display.colours import INK, MUTED
+from ...display.plots import add_legend
 from ..scene import Mark, Panel
 
 # One panel in screen pixels. Its margins are fixed, so nothing shifts between scenes.
@@ -101,21 +102,10 @@ def _frame(canvas: Figure, panel: Panel, position: int, n_panels: int) -> Axes:
     ax.grid(axis="y", color=MUTED, alpha=0.2, linewidth=POINTS)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(MUTED)
-    if panel.legend():
-        legend = ax.legend(
-            handles=[_swatch(mark) for mark in panel.legend()],
-            loc="upper left",
-            bbox_to_anchor=(-(LEFT - 6) / width, -46 / height),
-            ncols=2,
-            fontsize=TEXT["fontsize"],  # The spacing follows it.
-            frameon=False,
-            borderaxespad=0,
-            columnspacing=1,
-            handlelength=1.5,
-            handletextpad=0.5,
-        )
-        for text in legend.get_texts():
-            text.update(TEXT)
+    if handles := [_swatch(mark) for mark in panel.legend()]:
+        corner = (-(LEFT - 6) / width, -46 / height)
+        below = {"loc": "upper left", "bbox_to_anchor": corner, "ncols": 2, "handlelength": 1.5}
+        add_legend(ax, handles=handles, fontsize=TEXT["fontsize"], labelcolor=INK, **below)
     return ax
 
 

@@ -22,7 +22,7 @@ MODEL = GaussianNB(var_smoothing=0.1)
 
 def cases_and_controls(n: int, prevalence: float) -> tuple[Any, Any]:
     study = simulate_study(n, n_markers=N_MARKERS, heritability=0.5, prevalence=prevalence)
-    return np.asarray(study.X), np.asarray(study.y)
+    return study.X, study.y
 
 
 def few_cases() -> Explorer:

@@ -1,6 +1,5 @@
 """Who lands in which fold?"""
 
-import numpy as np
 import pandas as pd
 
 from ... import Partitions, partition, simulate_study
@@ -18,9 +17,7 @@ FOLD = Axis("Fold", MOST_FOLDS + 0.6, 0.4, tuple((k, str(k)) for k in range(1, M
 def individuals() -> pd.DataFrame:
     """A study small enough to show everyone, with relatives next to each other."""
     study = simulate_study(N, n_markers=50, n_families=N_FAMILIES, prevalence=0.25)
-    family = pd.factorize(np.asarray(study.family), sort=True)[0]
-    table = pd.DataFrame({"family": family, "case": np.asarray(study.y) == 1})
-    return table.sort_values("family", kind="stable", ignore_index=True)
+    return pd.DataFrame({"family": study.family - 1, "case": study.y == 1})
 
 
 def partitions() -> Explorer:

@@ -33,7 +33,7 @@ class Recipe:
         if type(ridge) is not Ridge or not known:
             return None
         for step in (*by_kind.values(), ridge):
-            require_valid(step)
+            step._validate_params()  # A setting that the refit would refuse must not pass here.
         if ridge.positive is not False or ridge.fit_intercept is not True:
             raise NoShortcut("the shortcut needs positive=False and an intercept")
         if ridge.solver not in ("auto", "cholesky", "svd"):
@@ -53,11 +53,3 @@ class Recipe:
         if not (isinstance(alpha, Real) and 0 <= float(alpha) < np.inf):
             raise NoShortcut("alpha is not a single penalty")
         return float(alpha)
-
-
-def require_valid(model: Estimator) -> None:
-    """A setting that the refit would refuse must not pass here."""
-    try:
-        model._validate_params()
-    except ValueError as error:
-        raise NoShortcut("scikit-learn refuses a setting") from error

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Array, fits_in_memory
+from ...arrays import Array, free_memory
 from ...partitions import Partitions
 from .prepared import PreparedRidge
 from .recipe import NoShortcut, Recipe
@@ -21,10 +21,10 @@ def routes(
     """The routes that fit in memory, the cheaper first. Costs count multiplications."""
     n, p = shape
     found = []
-    if p < n and fits_in_memory(8 * (3 * n * p + 8 * p * p)):
+    if p < n and 8 * (3 * n * p + 8 * p * p) < free_memory():
         found.append("tall")
     worthwhile = not found or wide_cost < tall_cost
-    if worthwhile and fits_in_memory(8 * (n * p + (n_matrices + 4) * n * n)):
+    if worthwhile and 8 * (n * p + (n_matrices + 4) * n * n) < free_memory():
         found.insert(0, "wide")
     if not found:
         raise NoShortcut("the shortcut's matrices would not fit in memory")

@@ -16,7 +16,7 @@ from ...arrays import Array
 from ..randomness import random_parts
 from ..task import Task
 from ..tuners import DEFAULT_FOLDS
-from .recipe import NoShortcut, Recipe, require_valid
+from .recipe import NoShortcut, Recipe
 from .ridge import ridge_solver
 from .tall import Answer
 
@@ -31,7 +31,7 @@ SCORERS: dict[Any, Callable[[Array, Array], Array]] = {
 
 def search_answers(X: Array, task: Task, recipe: Recipe) -> Iterator[Answer]:
     search, y = task.model, task.outcome.values
-    require_valid(search)
+    search._validate_params()
     candidates = list(ParameterGrid(search.param_grid))
     if not candidates or any(set(candidate) != {recipe.alpha_name} for candidate in candidates):
         raise NoShortcut("the search tunes more than alpha")

@@ -39,10 +39,10 @@ def test_k_changing():
     assert where(audit, "changing number of folds") == {6}
 
 
-@pytest.mark.parametrize("declared", [True, False])
-def test_stratification_changing(declared):
-    parts = joined(table(strata=STUDY.y), table(), strata=STUDY.y if declared else None)
-    found = where(rcv.audit(parts, y=STUDY.y), "changing stratification")
+def test_stratification_is_checked_only_where_it_is_declared():
+    tables = table(strata=STUDY.y), table()
+    assert rcv.audit(joined(*tables), y=STUDY.y).ok
+    found = where(rcv.audit(joined(*tables, strata=STUDY.y)), "changing stratification")
     assert len(found) >= 3
     assert found <= {6, 7, 8, 9, 10}
 

@@ -294,7 +294,6 @@ def test_tall_data_builds_no_n_by_n_matrix(model):
 
 
 def test_little_memory_means_refitting_or_a_refusal_that_names_the_limit(monkeypatch):
-    monkeypatch.setattr("repcv_lite.arrays.NEVER_A_PROBLEM", 0)
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 5e4}))
     X, y = regression(50, 100)
     parts = rcv.partition(X, n_repeats=1)

@@ -1,0 +1,10 @@
+from .explorer import Explorer as Explorer
+from .gallery.algorithm_seed import algorithm_seed as algorithm_seed
+from .gallery.few_cases import few_cases as few_cases
+from .gallery.leakage import leakage as leakage
+from .gallery.new_samples import new_samples as new_samples
+from .gallery.paired import paired as paired
+from .gallery.partitions import partitions as partitions
+from .gallery.repeats import repeats as repeats
+from .gallery.worked_example import WorkedExample as WorkedExample
+from .gallery.worked_example import worked_example as worked_example
