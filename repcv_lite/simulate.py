@@ -6,14 +6,13 @@ from numbers import Real
 import numpy as np
 
 from .arrays import Array, require_memory, whole_number
-from .display.report import Report, Reportable
 
 SITE_CORRELATION = 0.7  # between the marker effects at site 1 and at another site
 SITE_SHIFT = 0.5  # SD of the other sites' means, in SDs of the trait
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Study(Reportable):
+@dataclass(frozen=True, eq=False)
+class Study:
     """What `simulate_study` returns.
 
     Attributes
@@ -32,16 +31,6 @@ class Study(Reportable):
     y: Array
     family: Array
     site: Array
-
-    def report(self) -> Report:
-        binary = self.y.dtype.kind == "i"
-        rows = {
-            "X": f"{self.X.shape[0]:,} individuals × {self.X.shape[1]:,} markers",
-            "y": f"{self.y.sum():,} cases" if binary else "a continuous trait",
-            "family": f"1 to {self.family.max():,}",
-            "site": "1" if self.site.max() == 1 else f"1 to {self.site.max()}",
-        }
-        return Report.of("A simulated study", {"": rows})
 
 
 def simulate_study(

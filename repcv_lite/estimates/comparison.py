@@ -103,11 +103,8 @@ def compare(results: Mapping[str, Result]) -> Comparison:
     -------
     Comparison
     """
-    if not (
-        isinstance(results, Mapping)
-        and len(results) >= 2
-        and all(isinstance(result, Result) for result in results.values())
-    ):
+    given = list(results.values()) if isinstance(results, Mapping) else []
+    if len(given) < 2 or not all(isinstance(each, Result) for each in given):
         raise ValueError(
             "compare needs a dict of at least two results of evaluate(), "
             "as in compare({'ridge': first, 'forest': second})."

@@ -6,7 +6,6 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ..display.environment import building_book
 from .controls import REPEATS, Control
 from .frontends import drawing, notebook, page
 from .scene import Axis, Scene
@@ -118,6 +117,4 @@ class Explorer:
         return f"<Explorer {self.title!r} with controls {', '.join(self.controls)}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        if building_book():
-            return {"text/html": self.html(), "text/plain": repr(self)}
         return {**self.widget()._repr_mimebundle_(**kwargs), "text/plain": repr(self)}

@@ -3,29 +3,13 @@
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from ..arrays import Array, Estimator, Features, is_scikit_learns, take_rows
+from ..arrays import Array, Estimator, Features
 from ..gblup.model import GBLUP
 from ..scoring.predictions import FoldFit
 from .components import is_search, last_step
 from .randomness import numpys_first_word
 from .task import Task
 from .tuners import choices_of
-
-# These predict the likeliest class, so asking for both would be work done twice.
-PREDICTS_TOP_SCORE = {
-    "BaggingClassifier",
-    "CalibratedClassifierCV",
-    "DecisionTreeClassifier",
-    "ExtraTreesClassifier",
-    "GaussianNB",
-    "GradientBoostingClassifier",
-    "HistGradientBoostingClassifier",
-    "KNeighborsClassifier",
-    "LogisticRegression",
-    "RandomForestClassifier",
-    "SVC",  # It goes by its decision function, and only with two classes.
-    "VotingClassifier",
-}
 
 
 def predict(model: Estimator, X: Features, task: Task) -> FoldFit:
@@ -49,7 +33,7 @@ def predict_classes(
 ) -> tuple[Array, dict[str, Array]]:
     """The predicted classes, and whatever scores the model offers, so any metric can follow."""
     model, X = final_step(model, X)
-    evidence, kind = {}, type(model)
+    evidence = {}
     if hasattr(model, "predict_proba"):
         seen = positions(getattr(model, "classes_", classes), classes)
         evidence["predict_proba"] = np.zeros((X.shape[0], len(classes)))  # 0 if not in training
@@ -59,18 +43,7 @@ def predict_classes(
         table = np.outer(raw, [-1, 1]) if len(classes) == 2 else raw
         if table.shape[1:] == classes.shape:  # A class may be unseen.
             evidence["decision_function"] = table
-
-    known = kind.__name__ in PREDICTS_TOP_SCORE and is_scikit_learns(kind)
-    by_decision = kind.__name__ == "SVC"
-    scores = evidence.get("decision_function" if by_decision else "predict_proba")
-    if not known or scores is None or (by_decision and len(classes) > 2):
-        return positions(model.predict(X), classes), evidence
-    predicted, ranked = scores.argmax(axis=1), np.sort(scores, axis=1)
-    tied = np.flatnonzero(~(ranked[:, -1] - ranked[:, -2] > 1e-9))
-    if len(tied):  # Ties are the model's to break.
-        rows = take_rows(X.tocsr() if hasattr(X, "tocsr") else X, tied)
-        predicted[tied] = positions(model.predict(rows), classes)
-    return predicted, evidence
+    return positions(model.predict(X), classes), evidence
 
 
 def final_step(model: Estimator, X: Features) -> tuple[Estimator, Features]:

@@ -15,7 +15,6 @@ from joblib import effective_n_jobs, parallel_config
 from joblib.parallel import get_active_backend
 from sklearn.utils.parallel import Parallel, delayed
 
-from ..display.environment import building_book
 from ..result import Result
 from ..scoring.predictions import FoldFit, Predictions, restore_ties
 from .failures import Caught, WarningTally, explained, taken_from
@@ -41,14 +40,13 @@ class Run:
             raise ValueError(
                 f"n_jobs must be a number of processes, or -1 for all, not {n_jobs!r}."
             )
-        self.task, self.shortcut, self.n_jobs = task, shortcut, n_jobs
+        self.task, self.shortcut, self.n_jobs, self.progress = task, shortcut, n_jobs, progress
         self.every_fit = list(product(range(task.parts.n_repeats), range(task.parts.n_folds)))
         self.held_out = lru_cache(1)(task.parts.held_out)
         self.predicted = Predictions(np.zeros(task.parts.folds.shape, task.outcome.values.dtype))
         self.notes: dict[tuple[int, int], tuple[dict[str, Any], bool]] = {}  # of each finished fit
         self.why_refitted, self.warnings, self.drew = "", WarningTally(), False
         self.bar: Any = None
-        self.progress = False if building_book() else progress
         self.started, self.cleanup = time.monotonic(), ExitStack()
 
     def keep(self, repeat: int, fold: int, fit: FoldFit) -> None:

@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..metrics import Formula, Metric, auc, score_folds
+from ..metrics import Formula, Metric, auc, r, score_folds
 from ..partitions import Partitions
 from ..splitting.labels import Labels
 from ..splitting.sampler import signature
 from .predictions import RANKINGS, Outcome, Predictions, UndefinedMetric
 from .scorers import Borrowed
+
+LACKS = {"numbers": "y does not vary", "cases": "there is no case"}  # what leaves a fold no score
+POOLING_BIASES = "aggregate='pooled' is defined too, but biases a weak model's score down"
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,21 +126,11 @@ class Scoring:
         others = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
         return f"{self.label} is undefined in {where}{others}"
 
-    @property
-    def lack(self) -> str:
-        """What about y leaves a fold with no score."""
-        lacks = {"numbers": "y does not vary", "cases": "there is no case"}
-        if self.within:
-            return "everyone is alone with their label, or y does not vary within the labels"
-        return lacks.get(self.metric.needs, "a class is absent")
-
     def why_undefined(self, predicted: Predictions, parts: Partitions) -> UndefinedMetric:
-        cause = self.lack if self.metric.needs_variety else "it gave no finite number"
-        if self.metric.needs_variety and self.metric.needs == "numbers":
-            cause = "the predictions or the outcomes are constant"
-            cause += " within labels" if self.within else ""
-        elif self.borrowed:
-            cause = "it is not finite, or is ill-defined, as when a class is never predicted"
+        """The predictions are the cause, since `check_folds` has ruled out y."""
+        cause = "it is not finite, or is ill-defined, as when a class is never predicted"
+        if self.metric.formula is r:
+            cause = "the predictions are constant" + " within labels" * bool(self.within)
         return UndefinedMetric(
             f"{self.where_undefined(predicted, parts)}: {cause}. It cannot be dropped or counted "
             f"as zero. Use a metric that is always defined, such as {self.safe_metric}."
@@ -162,18 +155,18 @@ class Scoring:
         if not self.metric.needs_variety or self.varies_in_every_fold(parts):
             return
         if where := self.where_undefined(Predictions.perfect(self.outcome, parts.n_repeats), parts):
-            remedy = "use fewer folds" + " or broader labels" * bool(self.within)
+            lack, remedy = LACKS.get(self.metric.needs, "a class is absent"), "use fewer folds"
+            if self.within:
+                lack = "everyone is alone with their label, or y does not vary within the labels"
+                remedy += " or broader labels"
             if self.metric.needs != "numbers" and not parts.strata:
-                remedy = "pass strata=y to partition(), or use fewer folds"
+                remedy = f"pass strata=y to partition(), or {remedy}"
             if self.metric.rule != "pooled":
-                remedy += (
-                    ". aggregate='pooled' is defined too, but biases a weak model's score down"
-                )
+                remedy += f". {POOLING_BIASES}"
             elif self.rule != "pooled":
                 remedy += " or aggregate='pooled'"
-            raise UndefinedMetric(
-                f"{where}, because {self.lack} there. Choose another metric, or {remedy}."
-            )
+            message = f"{where}, because {lack} there. Choose another metric, or {remedy}."
+            raise UndefinedMetric(message)
 
 
 def about_means(values: Array, cells: Array) -> Array:

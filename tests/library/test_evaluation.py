@@ -225,7 +225,7 @@ def test_one_warning_stands_for_all_its_fits():
     assert "in 20 of 20 fits" in str(caught[0].message)
 
 
-def test_the_progress_bar_is_for_slow_runs_outside_the_book(monkeypatch, capsys):
+def test_the_progress_bar_is_for_slow_runs(monkeypatch, capsys):
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
 
     def shown(**options):
@@ -236,8 +236,6 @@ def test_the_progress_bar_is_for_slow_runs_outside_the_book(monkeypatch, capsys)
     assert (shown(), shown(progress=True)) == (False, True)
     monkeypatch.setattr(run, "QUIET_SECONDS", 0)
     assert (shown(), shown(progress=False)) == (True, False)
-    monkeypatch.setenv("REPCV_LITE_BOOK", "1")
-    assert not shown()
 
 
 def forest_result(**options):

@@ -12,7 +12,6 @@ from sphinx.environment import BuildEnvironment
 
 import repcv_exercises
 import repcv_lite
-from repcv_lite.display.environment import BOOK_VARIABLE
 
 from . import directives, downloads, numbers, practice, predict, study_path
 
@@ -64,7 +63,7 @@ def forget_labels(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    os.environ[BOOK_VARIABLE] = "1"  # The chapters' kernels inherit it.
+    os.environ["PYTHONSTARTUP"] = str(BOOK / "_ext/kernel_startup.py")  # The kernels inherit it.
     os.environ.pop("MPLBACKEND", None)  # Another backend would leave the figures out.
     for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(threads, "1")  # On matrices this small, more threads only wait.

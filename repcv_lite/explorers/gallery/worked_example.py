@@ -7,7 +7,6 @@ import numpy as np
 
 from ... import Summary, summarize
 from ...display.colours import MUTED, REPEAT, WRONG
-from ...display.environment import building_book
 from ..charts import Tally, number, repeat_axis, trace
 from ..frontends.notebook import Display
 from ..scene import Axis, Mark, Panel, Scene, rows
@@ -87,9 +86,7 @@ class WorkedExample:
         return f"<WorkedExample with fold scores {self.fold_scores}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        # A page has no kernel to edit the table with.
-        live = {} if building_book() else self._display.box._repr_mimebundle_(**kwargs)
-        return {**live, "text/plain": repr(self)}
+        return {**self._display.box._repr_mimebundle_(**kwargs), "text/plain": repr(self)}
 
 
 def worked_example() -> WorkedExample:

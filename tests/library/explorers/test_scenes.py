@@ -11,7 +11,6 @@ from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import GaussianNB
 
 import repcv_lite as rcv
-from repcv_lite.display.environment import BOOK_VARIABLE
 from repcv_lite.explorers.charts import Tally, number
 from repcv_lite.explorers.frontends.drawing import Painter
 from repcv_lite.explorers.gallery import partitions
@@ -302,12 +301,9 @@ def test_bad_input_is_named(study, call, message):
         call(study)
 
 
-def test_it_is_html_in_the_book_and_widgets_elsewhere(monkeypatch):
-    monkeypatch.delenv(BOOK_VARIABLE, raising=False)
-    assert set(explorer("paired")._repr_mimebundle_()) == {WIDGET, "text/plain"}
-    monkeypatch.setenv(BOOK_VARIABLE, "1")
-    assert set(explorer("paired")._repr_mimebundle_()) == {"text/html", "text/plain"}
-    assert WIDGET not in rcv.explorers.worked_example()._repr_mimebundle_()
+def test_a_notebook_gets_widgets():
+    for shown in (explorer("paired"), rcv.explorers.worked_example()):
+        assert set(shown._repr_mimebundle_()) == {WIDGET, "text/plain"}
 
 
 def test_notes_say_where_the_data_are_from_as_text(study):

@@ -16,9 +16,8 @@ from sklearn.tree import DecisionTreeClassifier
 from support import classification
 
 import repcv_lite as rcv
-from repcv_lite.fitting.predicting import PREDICTS_TOP_SCORE
 
-TOP_SCORE_MODELS = [
+MODELS = [
     ensemble.BaggingClassifier(SVC(), 4, random_state=0),
     ensemble.BaggingClassifier(LogisticRegression(), 3, max_samples=0.3, random_state=0),
     CalibratedClassifierCV(SVC(), cv=StratifiedKFold(2), method="isotonic"),
@@ -41,9 +40,8 @@ TOP_SCORE_MODELS = [
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
-@pytest.mark.parametrize("model", TOP_SCORE_MODELS)
-def test_the_top_score_is_the_models_own_prediction(model, n_classes):
-    assert {type(each).__name__ for each in TOP_SCORE_MODELS} == PREDICTS_TOP_SCORE
+@pytest.mark.parametrize("model", MODELS)
+def test_the_classes_are_the_models_own_even_in_ties(model, n_classes):
     X, y = classification(150, n_classes, seed=1)
     parts = rcv.partition(X, n_folds=2, n_repeats=1, strata=y)
     ours = run(model, X[:, 1:], y, parts, "accuracy").predictions["repeat_1"]
