@@ -44,7 +44,9 @@ sphinx:
       use_fullscreen_button: false
     bibtex_reference_style: author_year
     bibtex_default_style: plain
-    autodoc_typehints: none
+    autodoc_typehints: description  # A return type is written once, as the annotation.
+    autodoc_typehints_description_target: documented_params
+    python_use_unqualified_type_names: true
     autodoc_member_order: bysource
     default_role: literal
     napoleon_google_docstring: false

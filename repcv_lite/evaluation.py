@@ -88,10 +88,6 @@ def evaluate(
     progress : bool, optional
         Force the progress bar on or off. By default it appears after two seconds.
 
-    Returns
-    -------
-    Result
-
     Raises
     ------
     ValueError

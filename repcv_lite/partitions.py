@@ -70,10 +70,6 @@ def partition(
     seed : int
         The same seed and design give the same partitions.
 
-    Returns
-    -------
-    Partitions
-
     Examples
     --------
     >>> parts = partition(12, n_folds=3, n_repeats=2, groups=list("aabbccddeeff"))

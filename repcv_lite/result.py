@@ -9,7 +9,7 @@ import pandas as pd
 
 from .design.findings import Audit
 from .design.result_checks import check_result
-from .display.facts import result_report
+from .display.facts import fold_labels, result_report
 from .display.methods import methods_paragraph
 from .display.report import Axes, Report, Reportable
 from .fitting.procedure import Procedure
@@ -19,7 +19,6 @@ from .scoring.baseline import Baseline, baselines, strongest
 from .scoring.choosing import Choice, choose_scoring
 from .scoring.predictions import Predictions
 from .scoring.scoring import Scoring
-from .splitting.designs import fold_labels
 from .summary import Summary, by_repeat
 
 
@@ -133,7 +132,7 @@ class Result(Reportable):
 
     def methods(self) -> str:
         """A methods paragraph for a paper, written from what ran."""
-        return methods_paragraph({"": self})
+        return methods_paragraph({"": self}, gaps={})
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the repeat estimates around their mean."""

@@ -66,10 +66,6 @@ def simulate_study(
     seed : int
         A new seed samples new families from the same population.
 
-    Returns
-    -------
-    Study
-
     Examples
     --------
     >>> study = simulate_study(100, prevalence=0.2)

@@ -38,10 +38,6 @@ def audit(parts: Partitions, X: Features = None, y: Any = None) -> Audit:
     y : array-like, optional
         If it holds classes, adds a check for folds with no or few cases.
 
-    Returns
-    -------
-    Audit
-
     Examples
     --------
     >>> parts = Partitions.from_table([1, 2, 2, 1], groups=["a", "a", "b", "b"])
@@ -67,16 +63,13 @@ def require_partitions(parts: Any) -> None:
         )
 
 
-def check_partitions(
-    parts: Partitions, classes: Labels | None, copies_meant: bool = False
-) -> Iterator[Finding]:
+def check_partitions(parts: Partitions, classes: Labels | None) -> Iterator[Finding]:
     yield from split_groups(parts)
     yield from changing_folds(parts)
     yield from uneven_strata(parts)
     yield from few_cases(parts, classes)
     yield from large_groups(parts)
-    if not copies_meant:
-        yield from identical_repeats(parts)
+    yield from identical_repeats(parts)
     yield from nearly_identical_repeats(parts)
 
 

@@ -30,7 +30,7 @@ def check_result(result: "Result") -> Audit:
     classes = scoring.outcome.labels if has_classes else None
     seeds_alone = procedure.seed_varied and parts.n_distinct == 1  # one partition, on purpose
     findings = (
-        *check_partitions(parts, classes, copies_meant=seeds_alone),
+        *check_partitions(parts, classes),
         *check_fits(procedure, parts),
         *unusual_repeats(result.estimates, smallest_step(scoring)),
         *small_folds(scoring, parts),
@@ -38,7 +38,7 @@ def check_result(result: "Result") -> Audit:
         *thin_cells(scoring, parts),
         *against_baselines(result),
     )
-    return Audit(findings)
+    return Audit(tuple(f for f in findings if not (seeds_alone and f.check == "identical repeats")))
 
 
 def check_fits(procedure: Procedure, parts: Partitions) -> Iterator[Finding]:
@@ -92,7 +92,7 @@ def smallest_step(scoring: Scoring) -> float:
     return 1 / len(y) if scoring.metric.needs == "labels" else float(0.5 / np.bincount(y).min())
 
 
-def unusual_repeats(estimates: pd.Series, smallest_step: float) -> list[Finding]:
+def unusual_repeats(estimates: pd.Series, smallest_step: float) -> Iterator[Finding]:
     """Repeats far from all the others. Up to three are set aside, lest they mask each other."""
     from scipy.special import stdtrit  # SciPy is slow to load.
 
@@ -103,30 +103,24 @@ def unusual_repeats(estimates: pd.Series, smallest_step: float) -> list[Finding]
         spread = max(rest.std(), smallest_step, 1e-9 * rest.abs().max())
         t = -stdtrit(len(rest) - 1, FALSE_ALARMS / (2 * n))
         if ((unusual - rest.mean()).abs() > t * spread * (1 + 1 / len(rest)) ** 0.5).all():
-            return [
-                Finding(
-                    "unusual repeat",
-                    f"Its estimate, {value:.4g}, is far from the others "
-                    f"({rest.min():.4g} to {rest.max():.4g}). It stays in the summary.",
-                    "Look at its fold scores for an extreme fold or a leak. Do not drop it.",
-                    repeat,
-                )
-                for repeat, value in unusual.sort_index().items()
-            ]
-    return []
+            far = f"far from the others ({rest.min():.4g} to {rest.max():.4g})"
+            remedy = "Look at its fold scores for an extreme fold or a leak. Do not drop it."
+            for repeat, value in unusual.sort_index().items():
+                cause = f"Its estimate, {value:.4g}, is {far}. It stays in the summary."
+                yield Finding("unusual repeat", cause, remedy, repeat)
+            return
 
 
-def small_folds(scoring: Scoring, parts: Partitions) -> list[Finding]:
+def small_folds(scoring: Scoring, parts: Partitions) -> Iterator[Finding]:
     """Only metrics that are not plain averages over individuals suffer in small folds."""
-    erratic = scoring.metric.needs_variety or scoring.metric.biased
-    if scoring.rule == "pooled" or not erratic or parts.fold_sizes.min() >= SMALL_FOLD:
-        return []
-    repeat, fold = np.argwhere(parts.fold_sizes == parts.fold_sizes.min())[0]
-    cause = (
-        f"It holds {parts.fold_sizes.min()} individuals. In folds of fewer than {SMALL_FOLD}, "
-        f"{scoring.metric.label} is erratic and can be biased."
-    )
-    return [Finding.at(repeat, fold, "small folds", cause, "Use fewer folds, or another metric.")]
+    erratic = scoring.rule != "pooled" and (scoring.metric.needs_variety or scoring.metric.biased)
+    if erratic and (smallest := parts.fold_sizes.min()) < SMALL_FOLD:
+        repeat, fold = np.argwhere(parts.fold_sizes == smallest)[0]
+        cause = (
+            f"It holds {smallest} individuals. In folds of fewer than {SMALL_FOLD}, "
+            f"{scoring.metric.label} is erratic and can be biased."
+        )
+        yield Finding.at(repeat, fold, "small folds", cause, "Use fewer folds, or another metric.")
 
 
 def yes_or_no(scoring: Scoring) -> Iterator[Finding]:
@@ -135,38 +129,34 @@ def yes_or_no(scoring: Scoring) -> Iterator[Finding]:
         yield Finding("yes/no outcome", cause, "Report the AUC too, with .rescore('auc').")
 
 
-def thin_cells(scoring: Scoring, parts: Partitions) -> list[Finding]:
-    alone = 1 - scoring.n_counted(parts) / parts.n_individuals
-    if alone <= MOST_ALONE:
-        return []
-    cause = (
-        f"{alone:.0%} of the individuals are alone with their label in a fold, and add nothing. "
-        "Who they are changes with the split, which widens the spread."
-    )
-    return [Finding("thin cells", cause, "Use fewer folds, or broader labels as within=.")]
+def thin_cells(scoring: Scoring, parts: Partitions) -> Iterator[Finding]:
+    if (alone := 1 - scoring.n_counted(parts) / parts.n_individuals) > MOST_ALONE:
+        cause = (
+            f"{alone:.0%} of the individuals are alone with their label in a fold, and add "
+            "nothing. Who they are changes with the split, which widens the spread."
+        )
+        yield Finding("thin cells", cause, "Use fewer folds, or broader labels as within=.")
 
 
-def against_baselines(result: "Result") -> list[Finding]:
+def against_baselines(result: "Result") -> Iterator[Finding]:
     scoring, mean, better = result.scoring, result.estimates.mean(), result.scoring.metric.better
     best = strongest(result.baselines, better)
     gain = mean - best.score if better == "higher" else best.score - mean
+    overall_r = scoring.metric.formula is r and not scoring.within
+    most = max(mean / np.sqrt(2), 0.1)  # half of r², and more than noise
     if better and gain <= 1e-9 * abs(best.score):
         cause = f"The model's mean of {mean:.3g} does not beat {best.name} ({best.score:.3g})."
         remedy = "Report that baseline, and check that the metric suits y."
-        return [Finding("baseline not beaten", cause, remedy)]
-    if scoring.metric.formula is not r or scoring.within:
-        return []
-    most = max(mean / np.sqrt(2), 0.1)  # half of r², and more than noise
-    if best.score > most:
+        yield Finding("baseline not beaten", cause, remedy)
+    elif overall_r and best.score > most:
         cause = f"r is {mean:.3g} for the model, and {best.score:.3g} for {best.name}."
         remedy = "To see what the model adds, pass those labels to .rescore('r', within=...)."
-        return [Finding("baseline explains most of r", cause, remedy)]
-    if strata_alone(result) > most:
+        yield Finding("baseline explains most of r", cause, remedy)
+    elif overall_r and strata_alone(result) > most:
         # They may have been made from y, so their score is no baseline, and is not shown.
         cause = "The strata alone would give over half of r²."
         remedy = "If they are known before the outcome, pass them as baseline= or within=."
-        return [Finding("strata may explain r", cause, remedy)]
-    return []
+        yield Finding("strata may explain r", cause, remedy)
 
 
 def strata_alone(result: "Result") -> float:

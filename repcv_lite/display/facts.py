@@ -1,10 +1,12 @@
-"""The facts of a design and of its fits, as the rows of a report."""
+"""The facts of a design and of its fits, as the rows of a report or of a table."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from .. import __version__
 from ..arrays import listing
@@ -66,12 +68,13 @@ def describe_design(parts: Partitions) -> dict[str, str]:
 def describe_procedure(result: Result) -> dict[str, str]:
     procedure, scoring = result.procedure, result.scoring
     better = [f"{scoring.metric.better} is better"] if scoring.metric.better else []
+    tuning = [f"{each.name}, {describe_tuner(each, result.parts)}" for each in procedure.tuners]
     return {
         "Model": procedure.model,
         "Columns of X": f"{procedure.n_columns:,}",
         **({"Fixed effects": describe_fixed(procedure)} if procedure.fixed_levels else {}),
         "Algorithm seed": describe_seed(procedure),
-        "Tuning": describe_tuning(procedure, result.parts),
+        "Tuning": f"in each training set: {'; '.join(tuning)}" if tuning else "none",
         "Fits": describe_fits(procedure, result.parts.n_repeats),
         "Metric": "; ".join([scoring.label, *better, *metric_details(scoring, result.parts)]),
         "Aggregation": RULES[scoring.rule],
@@ -89,11 +92,6 @@ def describe_seed(procedure: Procedure) -> str:
     how = "new for every fit" if procedure.seed is None else f"fixed at {procedure.seed}"
     given = [f"{how}, in {listing(procedure.seeded)}"] * bool(procedure.seeded)
     return "; ".join(given + own) or "not used: no step of the model takes a seed"
-
-
-def describe_tuning(procedure: Procedure, parts: Partitions) -> str:
-    tuning = "; ".join(f"{each.name}, {describe_tuner(each, parts)}" for each in procedure.tuners)
-    return f"in each training set: {tuning}" if tuning else "none"
 
 
 def describe_tuner(tuner: Tuner, parts: Partitions) -> str:
@@ -124,19 +122,26 @@ def describe_fits(procedure: Procedure, n_repeats: int) -> str:
     return text
 
 
-def metric_details(scoring: Scoring, parts: Partitions) -> list[str]:
+def metric_details(scoring: Scoring, parts: Partitions) -> Iterator[str]:
     needs = scoring.metric.needs
     if scoring.within:
         counted = f"{scoring.n_counted(parts):,.0f} of {parts.n_individuals:,} individuals"
-        return [
-            "each label's mean in the fold is taken from outcomes and predictions",
-            f"on average {counted} shared their label there, and so counted",
-        ]
-    if needs == "anything" and scoring.positive is None:
+        yield "each label's mean in the fold is taken from outcomes and predictions"
+        yield f"on average {counted} shared their label there, and so counted"
+    if needs == "anything":
         given = "values" if scoring.outcome.classes is None else "classes, not probabilities"
-        return [f"the function was given predicted {given}"]
+        yield f"the function was given predicted {given}"
     if scoring.case is not None and (needs == "cases" or scoring.positive is not None):
-        return [f"the positive class is {scoring.outcome.distinct[scoring.case]}"]
+        yield f"the positive class is {scoring.outcome.distinct[scoring.case]}"
     if needs == "ranking" and scoring.case is None and not scoring.borrowed:
-        return ["the mean of each class against the rest"]
-    return []
+        yield "the mean of each class against the rest"
+
+
+def fold_labels(parts: Partitions) -> pd.DataFrame:
+    """A row for each fit. Where each fold is one site or family, ``group`` has its name."""
+    repeat, fold = np.indices(parts.fold_sizes.shape).reshape(2, -1) + 1
+    table = pd.DataFrame({"repeat": repeat, "fold": fold})
+    if parts.groups and len(parts.groups) == parts.n_folds:
+        names, codes = parts.groups.names, parts.groups.codes
+        table["group"] = [names[codes[rows[0]]] for rows in parts.every_fold()]
+    return table

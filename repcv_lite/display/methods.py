@@ -1,7 +1,6 @@
 """The methods paragraph for a paper."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from .. import __version__
@@ -22,9 +21,9 @@ AGGREGATION = {
 }
 
 
-def methods_paragraph(results: Mapping[Any, "Result"]) -> str:
-    """For one result, or for several on the same partitions, by their names."""
-    first = next(iter(results.values()))
+def methods_paragraph(results: Mapping[Any, "Result"], gaps: Mapping[Any, "Summary"]) -> str:
+    """For one result, or for several by their names, with the ``gaps`` from the first."""
+    first_name, first = next(iter(results.items()))
     parts, scoring, alone = first.parts, first.scoring, len(results) == 1
     what = f"evaluated {model_and_data(first)}," if alone else f"compared {len(results)} models"
     sentences = [f"We {what} on {parts.n_individuals:,} individuals, {design(parts)}"]
@@ -34,13 +33,9 @@ def methods_paragraph(results: Mapping[Any, "Result"]) -> str:
     for name, result in results.items():
         sentences += [] if alone else [f"The model {name!r} was {model_and_data(result)}."]
         sentences += [*fitting(result), *outcome(result)]
-    for name, result in list(results.items())[1:]:
-        difference = replace(first.summary(), estimates=result.estimates - first.estimates)
-        sentences.append(
-            f"Paired by repeat, {name!r} minus {next(iter(results))!r} was {figures(difference)}."
-        )
-    varied = max(results.values(), key=lambda result: result.procedure.seed_varied)
-    return " ".join([*sentences, meaning_of_spread(varied.summary())])
+    for name, gap in gaps.items():
+        sentences.append(f"Paired by repeat, {name!r} minus {first_name!r} was {figures(gap)}.")
+    return " ".join([*sentences, meaning_of_spread(next(iter(gaps.values()), first.summary()))])
 
 
 def model_and_data(result: "Result") -> str:

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -65,16 +66,8 @@ def as_lines(section: Section) -> list[str]:
         rows = [(f"  {label:{width}}", value) for label, value in section.items()]
     else:
         rows = [("  - " if len(section) > 1 else "  ", paragraph) for paragraph in section]
-    return [
-        textwrap.fill(
-            text,
-            WIDTH,
-            initial_indent=lead,
-            subsequent_indent=" " * len(lead),
-            break_on_hyphens=False,
-        )
-        for lead, text in rows
-    ]
+    fill = partial(textwrap.fill, width=WIDTH, break_on_hyphens=False)
+    return [fill(text, initial_indent=at, subsequent_indent=" " * len(at)) for at, text in rows]
 
 
 def as_html(section: Section) -> str:

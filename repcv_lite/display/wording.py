@@ -34,18 +34,16 @@ def describe_spread(summary: "Summary") -> dict[str, str]:
     return {"Mean": text["mean"], "Range": spread, "SD of repeats": text["sd"]}
 
 
-def meaning_of_spread(summary: "Summary") -> str:
+def meaning_of_spread(summary: "Summary", what: str = "estimate") -> str:
     if summary.n_repeats == 1:
-        return (
-            f"One partition shows neither how the estimate depends on the split nor {NEW_SAMPLE}."
-        )
+        return f"One partition shows neither how the {what} depends on the split nor {NEW_SAMPLE}."
     if summary.split_varied:
         sources = "the split" + (" and the algorithm seed together" if summary.seed_varied else "")
-        shows = f"how the estimate depends on {sources}, for this dataset and design"
+        shows = f"how the {what} depends on {sources}, for this dataset and design"
         return f"The spread shows {shows}. {NARROW_MEANING}"
     shows = "nothing about the split"
     if summary.seed_varied:
-        shows = "only how the estimate depends on the algorithm seed"
+        shows = f"only how the {what} depends on the algorithm seed"
     return f"Every repeat has the same partition, so the spread shows {shows}. {NARROW_MEANING}"
 
 

@@ -1,7 +1,7 @@
 """Paired differences between models that were run on the same partitions."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ import pandas as pd
 from ..display.facts import describe_baseline
 from ..display.methods import methods_paragraph
 from ..display.report import Axes, Report, Reportable, plural
-from ..display.wording import NARROW_MEANING, describe_spread
+from ..display.wording import describe_spread, meaning_of_spread
 from ..result import Result
 from ..splitting.sampler import signature
 from ..summary import Summary
@@ -28,16 +28,15 @@ class Comparison(Reportable):
         return pd.DataFrame({name: result.estimates for name, result in self.results.items()})
 
     @property
-    def label(self) -> str:
-        return next(iter(self.results.values())).summary().label
-
-    @property
     def differences(self) -> pd.DataFrame:
         """One row per repeat: each later model minus the first."""
         return self.estimates.iloc[:, 1:].sub(self.estimates.iloc[:, 0], axis=0)
 
     def summaries(self) -> dict[Any, Summary]:
-        return {name: Summary(values) for name, values in self.differences.items()}
+        """Of the differences. If any model's seed varied, their spread may hold that too."""
+        widest = max(self.results.values(), key=lambda result: result.procedure.seed_varied)
+        like = widest.summary()
+        return {name: replace(like, estimates=values) for name, values in self.differences.items()}
 
     def summary(self) -> pd.DataFrame:
         """The mean, min, max, range and SD of each model's differences."""
@@ -50,7 +49,8 @@ class Comparison(Reportable):
         first, n_repeats = self.estimates.columns[0], len(self.estimates)
         better = self.results[first].scoring.metric.better
         means = {str(name): f"{mean:.4g}" for name, mean in self.estimates.mean().items()}
-        sections: dict[str, Any] = {f"{self.label}, mean over the repeats": means}
+        label = self.results[first].summary().label
+        sections: dict[str, Any] = {f"{label}, mean over the repeats": means}
         sections["Baselines"] = self.for_each(lambda result: [describe_baseline(result)])
         for name, summary in self.summaries().items():
             rows = describe_spread(summary)
@@ -60,12 +60,8 @@ class Comparison(Reportable):
                 rows["Repeats won"] = f"{wins} by {name}, {losses} by {first}, of {n_repeats}"
             sections[f"{name} minus {first}"] = rows
         sections["Checks"] = self.for_each(lambda result: result.checks().lines())
-        varied = any(result.procedure.seed_varied for result in self.results.values())
-        sources = "the split and the algorithm seed" if varied else "the split"
-        sections["What this means"] = [
-            f"The spread shows how the difference depends on {sources}, for this dataset and "
-            f"design. {NARROW_MEANING} Winning every repeat is not a significance test."
-        ]
+        no_test = "Winning every repeat is not a significance test."
+        sections["What this means"] = [f"{meaning_of_spread(summary, 'difference')} {no_test}"]
         return Report.of(f"Paired comparison over {plural(n_repeats, 'repeat')}", sections)
 
     def for_each(self, lines: Callable[[Result], list[str]]) -> list[str]:
@@ -78,7 +74,7 @@ class Comparison(Reportable):
 
     def methods(self) -> str:
         """One methods paragraph for all the models."""
-        return methods_paragraph(self.results)
+        return methods_paragraph(self.results, self.summaries())
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each model's estimates above the differences, whose Axes is returned.
@@ -87,7 +83,7 @@ class Comparison(Reportable):
         """
         from ..display.plots import plot_comparison
 
-        return plot_comparison(self.estimates, self.label, ax)
+        return plot_comparison(self.estimates, next(iter(self.summaries().values())).label, ax)
 
 
 def compare(results: Mapping[str, Result]) -> Comparison:
@@ -98,10 +94,6 @@ def compare(results: Mapping[str, Result]) -> Comparison:
     results : dict
         Named results of `evaluate`, with the same partitions, outcome, metric and
         aggregation rule. The first is the reference.
-
-    Returns
-    -------
-    Comparison
     """
     given = list(results.values()) if isinstance(results, Mapping) else []
     if len(given) < 2 or not all(isinstance(each, Result) for each in given):

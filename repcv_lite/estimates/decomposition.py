@@ -85,10 +85,6 @@ def decompose(datasets: Any) -> Decomposition:
     datasets : list or dict
         For each independently sampled dataset, its repeat estimates, `Summary` or `Result`.
 
-    Returns
-    -------
-    Decomposition
-
     Examples
     --------
     >>> terms = decompose([[0.88, 0.92, 0.87], [0.98, 1.02, 0.99]])

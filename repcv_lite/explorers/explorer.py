@@ -17,20 +17,9 @@ class Explorer:
     In a notebook it is a set of live widgets. In the built book it is a fragment of
     HTML that carries its scenes with it.
 
-    Parameters
-    ----------
-    name : str
-        A short identifier, which marks the element on a page.
-    title : str
-        The heading that the reader sees.
-    note : str
-        The data and the model behind the figure.
-    controls : sequence of Control
-        What the reader can change.
-    compute : callable
-        Takes each control except ``n_repeats`` by name, and returns a scene that covers
-        every number of repeats. A ``ValueError`` marks an impossible combination, and its
-        message is shown in place.
+    ``note`` says which data and model are behind it. ``compute`` takes each control except
+    ``n_repeats`` by name, and returns a scene that covers every number of repeats. A
+    ``ValueError`` marks an impossible combination, and its message is shown in place.
     """
 
     def __init__(

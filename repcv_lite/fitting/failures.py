@@ -18,22 +18,24 @@ Caught: TypeAlias = list[tuple[str, type[Warning], str, int]]  # message, catego
 
 def explained(error: BaseException, missing: tuple[int, int] | None, safe_metric: str) -> Any:
     """The error to raise instead. ``missing`` is the first repeat and fold that has no fit."""
-    where, kept = "while scoring", f"All fits are kept, so partial.rescore({safe_metric!r}), say, "
-    kept += f"needs no refit. {HOW_TO_RECOVER}"
-    reason = str(error) if isinstance(error, UndefinedMetric) else f"The metric raised {error!r}."
+    interrupted, ours = isinstance(error, KeyboardInterrupt), isinstance(error, UndefinedMetric)
     if missing:
         repeat, fold = missing
         where = f"at repeat {repeat + 1}, fold {fold + 1}"
+        reason = f"Stopped {where}. The fit failed ({type(error).__name__}: {error})."
         kept = f"The {repeat} finished repeat(s) are kept. {HOW_TO_RECOVER}"
         kept = kept if repeat else "No repeat had finished."
-        reason = f"Stopped {where}. The fit failed ({type(error).__name__}: {error})."
     elif isinstance(error, Warning):
         return error
-    interrupted = isinstance(error, KeyboardInterrupt)
+    else:
+        where = "while scoring"
+        reason = str(error) if ours else f"The metric raised {error!r}."
+        kept = f"All fits are kept, so partial.rescore({safe_metric!r}), say, needs no refit."
+        kept += f" {HOW_TO_RECOVER}"
     reason = f"Interrupted {where}." if interrupted else reason
     failure: Any = (KeyboardInterrupt if interrupted else ValueError)(f"{reason} {kept}")
     failure.reason = reason  # for the explorers, which have no partial to offer
-    failure.__cause__ = None if interrupted or isinstance(error, UndefinedMetric) else error
+    failure.__cause__ = None if interrupted or ours else error  # Their tracebacks are no help.
     return failure
 
 

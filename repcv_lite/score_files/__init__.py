@@ -159,10 +159,6 @@ def summarize(
     units : str, optional
         The metric's units, for the report and the plot.
 
-    Returns
-    -------
-    Summary
-
     Examples
     --------
     >>> summary = summarize(estimates=[0.88, 0.92, 0.87])

@@ -1,6 +1,6 @@
 """Read what a user says about a design: its size, its rules, or a table of its folds."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,6 @@ import pandas as pd
 from ..arrays import Array, as_pandas, count_rows, index_of, refuse_gaps, require_memory, shared_ids
 from ..display.report import plural
 from .labels import Labels, read_groups, read_strata
-
-if TYPE_CHECKING:
-    from ..partitions import Partitions
 
 MOST_STRATA = 500  # The time to balance groups grows with the square of this.
 
@@ -99,13 +96,3 @@ def check_groups_kept(groups: Any, folds: Array) -> None:
             "These partitions split some of the groups that were passed with them. "
             "Draw them with partition(groups=...), or leave groups out."
         )
-
-
-def fold_labels(parts: "Partitions") -> pd.DataFrame:
-    """A row for each fit. Where each fold is one site or family, ``group`` has its name."""
-    repeat, fold = np.indices(parts.fold_sizes.shape).reshape(2, -1) + 1
-    table = pd.DataFrame({"repeat": repeat, "fold": fold})
-    if parts.groups and len(parts.groups) == parts.n_folds:
-        names, codes = parts.groups.names, parts.groups.codes
-        table["group"] = [names[codes[rows[0]]] for rows in parts.every_fold()]
-    return table

@@ -9,7 +9,7 @@ notebook.js fades the plots and says so.
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -43,51 +43,46 @@ class Box(widgets.VBox):  # type: ignore[misc]
         return {"application/vnd.jupyter.widget-view+json": view, "text/plain": "<Explorer>"}
 
 
-class Display:
-    """The frame that every explorer shares: title, controls, panels, sentence and note."""
-
-    def __init__(self, title: str, note: str, controls: Sequence[Any], n_panels: int) -> None:
-        self._painters = [drawing.Painter() for _ in range(n_panels)]
-        size = {"width": f"{drawing.WIDTH}px", "max_width": "100%", "margin": "0"}
-        self._images = [widgets.Image(format="png", layout=size) for _ in range(n_panels)]
-        self._controls, self._plots = _wrapping(controls), _wrapping(self._images)
-        self._sentence = widgets.HTML(layout={"min_height": "7em"}).add_class("rcv-sentence")
-        heading = widgets.HTML(f"{HEAD}<b>{escape(title)}</b>{WAITING}")
-        footnote = widgets.HTML(f"<small>{escape(note)}</small>")
-        parts = [heading, self._controls, self._plots, self._sentence, footnote]
-        self.box = Box(parts, layout={"max_width": "760px"}).add_class("rcv-explorer")
-
-    def show(self, scene: Scene) -> None:
-        pictures = [p.png(panel) for p, panel in zip(self._painters, scene.panels, strict=True)]
-        for image, picture in zip(self._images, pictures, strict=True):
-            image.value = picture
-        self.say(scene.sentence, WRONG if scene.impossible else REPEAT, plotted=True)
-
-    def say(self, text: str, colour: str, plotted: bool = False) -> None:
-        """Answer the controls as they stand. Plots of earlier settings are hidden."""
-        self._plots.layout.visibility = "visible" if plotted else "hidden"
-        settings = escape(json.dumps(list(_values(self._controls))))
-        style = f"border-left: 4px solid {colour}; padding-left: 10px; margin: 0"
-        self._sentence.value = f'<p style="{style}" data-settings="{settings}">{escape(text)}</p>'
-
-
 def widget(title: str, note: str, controls: dict[str, Control], scene: Callable[..., Scene]) -> Any:
     inputs = {name: _input(control) for name, control in controls.items()}
-    opening = scene()
-    display = Display(title, note, list(inputs.values()), len(opening.panels))
+    items = list(inputs.values())
+    return live(title, note, items, items, lambda: scene(**{n: w.value for n, w in inputs.items()}))
 
-    def update(_change: object) -> None:
+
+def live(
+    title: str, note: str, layout: list[Any], inputs: list[Any], scene: Callable[[], Scene]
+) -> Any:
+    """Show ``scene()`` whenever one of the ``inputs`` changes. ``layout`` holds them, in order."""
+    painters = [drawing.Painter() for _ in scene().panels]
+    size = {"width": f"{drawing.WIDTH}px", "max_width": "100%", "margin": "0"}
+    plots = _wrapping([widgets.Image(format="png", layout=size) for _ in painters])
+    sentence = widgets.HTML(layout={"min_height": "7em"}).add_class("rcv-sentence")
+
+    def update(_change: object = None) -> None:
         try:
-            display.show(scene(**{name: item.value for name, item in inputs.items()}))
-        # Jupyter hides what a callback raises, so say it in place.
-        except (Exception, KeyboardInterrupt) as error:
+            shown = scene()
+            pictures = list(map(drawing.Painter.png, painters, shown.panels))
+        except (Exception, KeyboardInterrupt) as error:  # Jupyter would hide it.
             cause = getattr(error, "reason", f"Stopped by {error!r}.")  # with no word of .partial
-            display.say(f"{cause} Move a control to go on.", WRONG)
+            shown, pictures = Scene([], [f"{cause} Move a control to go on."], impossible=True), []
+        for image, picture in zip(plots.children, pictures, strict=False):
+            image.value = picture
+        plots.layout.visibility = "visible" if pictures else "hidden"  # Never show earlier ones.
+        sentence.value = _paragraph(shown, [item.value for item in inputs])
 
-    for item in inputs.values():
+    for item in inputs:
         item.observe(update, "value")
-    display.show(opening)
-    return display.box
+    update()
+    heading = widgets.HTML(f"{HEAD}<b>{escape(title)}</b>{WAITING}")
+    footnote = widgets.HTML(f"<small>{escape(note)}</small>")
+    parts = [heading, _wrapping(layout), plots, sentence, footnote]
+    return Box(parts, layout={"max_width": "760px"}).add_class("rcv-explorer")
+
+
+def _paragraph(scene: Scene, settings: list[Any]) -> str:
+    colour, answers = WRONG if scene.impossible else REPEAT, escape(json.dumps(settings))
+    style = f"border-left: 4px solid {colour}; padding-left: 10px; margin: 0"
+    return f'<p style="{style}" data-settings="{answers}">{escape(scene.sentence)}</p>'
 
 
 def _input(control: Control) -> Any:
@@ -99,14 +94,6 @@ def _input(control: Control) -> Any:
         style={"description_width": "110px"},
         layout={"width": f"{drawing.WIDTH - 4}px", "max_width": "98%"},
     )
-
-
-def _values(item: Any) -> Iterator[Any]:
-    """What each control within this widget is set to, in the order of the screen."""
-    if isinstance(item, widgets.SelectionSlider | widgets.Dropdown | widgets.FloatText):
-        yield item.value
-    for child in getattr(item, "children", ()):
-        yield from _values(child)
 
 
 def _wrapping(children: Sequence[Any]) -> Any:

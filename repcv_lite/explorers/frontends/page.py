@@ -14,7 +14,7 @@ from typing import Any
 
 from ...display.colours import INK
 from ..controls import REPEATS, Control
-from ..scene import Axis, Mark, Panel, Scene
+from ..scene import Mark, Panel, Scene
 from . import drawing
 
 
@@ -98,18 +98,14 @@ def scene_data(scene: Scene) -> dict[str, Any]:
     panels = [
         {
             "title": panel.title,
-            "x": _axis(panel.x),
-            "y": _axis(panel.y),
+            "x": vars(panel.x) | {"ticks": panel.x.ticks()},
+            "y": vars(panel.y) | {"ticks": panel.y.ticks()},
             "marks": [_mark(mark, panel) for mark in panel.marks],
             "legend": [panel.marks.index(mark) for mark in panel.legend()],
         }
         for panel in scene.panels
     ]
     return {"panels": panels, "sentences": list(scene.sentences), "impossible": scene.impossible}
-
-
-def _axis(axis: Axis) -> dict[str, Any]:
-    return {"label": axis.label, "low": axis.low, "high": axis.high, "ticks": axis.ticks()}
 
 
 def _mark(mark: Mark, panel: Panel) -> dict[str, Any]:

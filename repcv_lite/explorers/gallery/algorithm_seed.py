@@ -25,10 +25,7 @@ CONTENTS = {
 def algorithm_seed() -> Explorer:
     """Show the spread of a small random forest as partitions, seeds or both vary.
 
-    Returns
-    -------
-    Explorer
-        With the controls ``varies`` and ``n_repeats``, on simulated data.
+    The data are simulated. The controls are ``varies`` and ``n_repeats``.
     """
     study = simulate_study(N, n_markers=N_MARKERS)
     many = partition(study.X, n_repeats=MOST_REPEATS)

@@ -28,11 +28,8 @@ def cases_and_controls(n: int, prevalence: float) -> tuple[Any, Any]:
 def few_cases() -> Explorer:
     """Show what a rare outcome does to the folds and to three metrics.
 
-    Returns
-    -------
-    Explorer
-        With the controls ``stratification``, ``metric``, ``n`` and ``prevalence``, on
-        simulated data.
+    The data are simulated. The controls are ``stratification``, ``metric``, ``n`` and
+    ``prevalence``.
     """
 
     @cache

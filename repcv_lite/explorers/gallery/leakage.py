@@ -31,10 +31,7 @@ def noise(n_features: int) -> tuple[Any, Any]:
 def leakage() -> Explorer:
     """Show what selecting features before cross-validation does to pure noise.
 
-    Returns
-    -------
-    Explorer
-        With the controls ``selection`` and ``n_features``, on simulated data.
+    The data are simulated. The controls are ``selection`` and ``n_features``.
     """
 
     @cache

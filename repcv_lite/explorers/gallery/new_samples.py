@@ -21,10 +21,7 @@ MODEL = Ridge(alpha=30)
 def new_samples() -> Explorer:
     """Show repeats of one dataset beside new samples from the same population.
 
-    Returns
-    -------
-    Explorer
-        With the controls ``n``, ``n_datasets`` and ``n_repeats``, on simulated data.
+    The data are simulated. The controls are ``n``, ``n_datasets`` and ``n_repeats``.
     """
 
     @cache

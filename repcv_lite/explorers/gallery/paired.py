@@ -33,27 +33,18 @@ def paired(
 ) -> Explorer:
     """Show how sharing the partitions steadies the difference between two ridge models.
 
+    The controls are ``partitions`` and ``n_repeats``.
+
     Parameters
     ----------
-    X, y : array-like, optional
-        Your predictors and outcome. Leave both out for a simulated study.
+    X, y, units, max_repeats, source : optional
+        As in `repeats`.
     groups : array-like, optional
         Each individual's family, for family-wise folds.
     alphas : pair of float, default (100, 300)
         The penalties of models A and B.
     metric : str, default "r"
         The name of a metric for a continuous outcome.
-    units : str, optional
-        The outcome's units, such as ``"g"``.
-    max_repeats : int, default 50
-        The largest R on offer.
-    source : str, optional
-        A name for your data, to go under the figure.
-
-    Returns
-    -------
-    Explorer
-        With the controls ``partitions`` and ``n_repeats``.
     """
     X, y, _, about_data = own_or_simulated(X, y, groups, source)  # Simulated folds stay random.
     if np.shape(alphas) != (2,) or alphas[0] == alphas[1]:

@@ -23,10 +23,7 @@ def individuals() -> pd.DataFrame:
 def partitions() -> Explorer:
     """Show who lands in which fold, under each of the four designs.
 
-    Returns
-    -------
-    Explorer
-        With the controls ``design``, ``n_folds`` and ``repeat``, on simulated data.
+    The data are simulated. The controls are ``design``, ``n_folds`` and ``repeat``.
     """
     people = individuals()
 

@@ -45,6 +45,8 @@ def repeats(
 ) -> Explorer:
     """Show the repeat estimates as they add up, beside those of other designs.
 
+    The controls are ``design``, ``metric``, ``n_folds`` and ``n_repeats``.
+
     Parameters
     ----------
     X, y : array-like, optional
@@ -69,11 +71,6 @@ def repeats(
         The seed of the partitions.
     source : str, optional
         A name for your data, to go under the figure.
-
-    Returns
-    -------
-    Explorer
-        With the controls ``design``, ``metric``, ``n_folds`` and ``n_repeats``.
     """
     X, y, groups, about_data = own_or_simulated(X, y, groups, source)
     n_folds = whole_number("n_folds", n_folds, 2)

@@ -6,9 +6,9 @@ import ipywidgets as widgets
 import numpy as np
 
 from ... import Summary, summarize
-from ...display.colours import MUTED, REPEAT, WRONG
+from ...display.colours import MUTED, REPEAT
 from ..charts import Tally, number, repeat_axis, trace
-from ..frontends.notebook import Display
+from ..frontends.notebook import live
 from ..scene import Axis, Mark, Panel, Scene, rows
 
 FOLD_SCORES = (
@@ -19,13 +19,7 @@ FOLD_SCORES = (
 
 
 class WorkedExample:
-    """An editable table of fold scores, with its plots and its summary.
-
-    Attributes
-    ----------
-    cells : list of list of ipywidgets.FloatText
-        The table, with one row per repeat.
-    """
+    """An editable table of fold scores, with its plots. ``cells`` has a row per repeat."""
 
     def __init__(self) -> None:
         self.cells = [
@@ -33,17 +27,11 @@ class WorkedExample:
             for repeat, scores in enumerate(FOLD_SCORES, start=1)
         ]
         reset = widgets.Button(description="Reset the table")
-        self._display = Display(
-            "The first worked example",
-            "Hypothetical mean squared errors from folds of equal size.",
-            [widgets.VBox([_table(self.cells), reset], layout={"width": "100%"})],
-            n_panels=2,
-        )
-        for row in self.cells:
-            for cell in row:
-                cell.observe(self._update, "value")
         reset.on_click(self._reset)
-        self._update()
+        layout = [widgets.VBox([_table(self.cells), reset], layout={"width": "100%"})]
+        note = "Hypothetical mean squared errors from folds of equal size."
+        inputs = [cell for row in self.cells for cell in row]
+        self._box = live("The first worked example", note, layout, inputs, self._scene)
 
     @property
     def fold_scores(self) -> list[list[float]]:
@@ -54,13 +42,12 @@ class WorkedExample:
         """The summary of the table as it now stands."""
         return summarize(self.fold_scores)
 
-    def _update(self, _change: object = None) -> None:
+    def _scene(self) -> Scene:
         scores = np.array(self.fold_scores)
         if (scores < 0).any():
             repeat, fold = np.argwhere(scores < 0)[0] + 1
             problem = f"A squared error cannot be negative. Change repeat {repeat}, fold {fold}."
-            self._display.say(problem, WRONG)
-            return
+            return Scene([], [problem], impossible=True)
         tally = Tally(self.summary().estimates)
         y = Axis("MSE", 0.6, 1.2).holding(scores.ravel())
         across = tally.repeat[:, None] + np.linspace(-0.2, 0.2, scores.shape[1])
@@ -75,7 +62,7 @@ class WorkedExample:
         ]
         first, second, third = map(number, tally.estimates)
         text = f"{tally.spread()} Their estimates are {first}, {second} and {third}."
-        self._display.show(Scene(panels, [text]).at(len(scores)))
+        return Scene(panels, [text]).at(len(scores))
 
     def _reset(self, _button: object) -> None:
         for row, scores in zip(self.cells, FOLD_SCORES, strict=True):
@@ -86,16 +73,13 @@ class WorkedExample:
         return f"<WorkedExample with fold scores {self.fold_scores}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return {**self._display.box._repr_mimebundle_(**kwargs), "text/plain": repr(self)}
+        return {**self._box._repr_mimebundle_(**kwargs), "text/plain": repr(self)}
 
 
 def worked_example() -> WorkedExample:
     """Edit the fold scores of the first worked example, and watch its summary follow.
 
-    Returns
-    -------
-    WorkedExample
-        A table for notebooks. Its ``summary()`` reflects your edits.
+    It is a table for notebooks. Its ``summary()`` reflects your edits.
     """
     return WorkedExample()
 

@@ -147,7 +147,7 @@ def test_the_wheat_report_is_clean():
 
 def test_unusual_repeats_are_flagged_and_chance_rarely_is():
     rng = np.random.default_rng(0)
-    alarms = sum(bool(unusual_repeats(pd.Series(rng.normal(size=20)), 0)) for _ in range(300))
+    alarms = sum(any(unusual_repeats(pd.Series(rng.normal(size=20)), 0)) for _ in range(300))
     assert alarms <= 3
     estimates = pd.Series(rng.normal(size=20), index=range(1, 21))
     estimates[[4, 9]] = 12

@@ -1,9 +1,12 @@
 """Individuals who are in the data twice."""
 
+from itertools import count
+
 import numpy as np
 import pandas as pd
 import pytest
 from family_study import RAW, STUDY
+from sklearn.linear_model import Ridge
 from support import ROOT, checks_of, regression, wheat
 
 import repcv_lite as rcv
@@ -54,3 +57,18 @@ def test_so_it_is_in_a_few_measured_columns(width):
 def test_dummy_columns_alone_make_no_near_copies():
     X = np.c_[np.eye(100).repeat(3, axis=0), regression(300, 2)[0]]
     assert rcv.audit(rcv.partition(X), X).ok
+
+
+def test_a_run_that_stopped_early_reports_only_the_repeats_that_it_kept():
+    class Failing(Ridge):
+        fits = count()
+
+        def fit(self, X, y):
+            assert next(self.fits) < 12
+            return super().fit(X, y)
+
+    X, y = np.tile(STUDY.X, (2, 1)), np.tile(STUDY.y, 2)
+    with pytest.raises(ValueError, match="repeat 3, fold 3") as caught:
+        rcv.evaluate(Failing(), X, y, rcv.partition(X, n_repeats=4), metric="mse")
+    found = caught.value.partial.checks().findings
+    assert [each.repeat for each in found if each.check == "duplicate individuals"] == [1, 2]

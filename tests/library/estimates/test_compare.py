@@ -50,3 +50,11 @@ def test_a_regressor_and_a_classifier_can_be_compared_by_auc():
     ridge = rcv.evaluate(Ridge(), X, labels, parts, metric="auc", positive=2)
     bayes = rcv.evaluate(GaussianNB(), X, labels, parts, metric="auc")
     assert len(rcv.compare({"ridge": ridge, "bayes": bayes}).differences) == 10
+
+
+def test_the_report_claims_no_spread_that_the_partitions_cannot_show():
+    once = rcv.compare({"a": run(n_repeats=1), "b": run(9, n_repeats=1)})
+    assert "One partition shows neither how the difference" in " ".join(once.report().split())
+    copies = rcv.Partitions.from_table(np.tile(rcv.partition(X).table[["repeat_1"]], 3))
+    results = {a: rcv.evaluate(Ridge(a), X, y, copies, metric="mse") for a in (1, 9)}
+    assert "shows nothing about the split" in " ".join(rcv.compare(results).report().split())

@@ -152,7 +152,7 @@ def test_an_interrupt_gives_no_advice_that_cannot_be_followed():
             return super().fit(X, y)
 
     def scene(**values):
-        if values:
+        if values["partitions"] == "different":
             rcv.evaluate(
                 Interrupting(), np.eye(20), np.arange(20.0), rcv.partition(20), metric="mse"
             )

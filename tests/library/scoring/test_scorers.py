@@ -126,7 +126,7 @@ def test_a_function_is_told_the_positive_class_as_a_scorer_is():
     assert not result.rescore("precision", positive="well").estimates.equals(result.estimates)
     for metric in (precision_score, partial(precision_score, pos_label="ill")):
         assert result.rescore(metric).estimates.equals(result.estimates)
-        assert "the positive class is ill" in result.rescore(metric).methods()
+        assert "not probabilities; the positive class is ill" in result.rescore(metric).methods()
 
 
 def test_the_report_says_what_a_plain_function_was_given():
