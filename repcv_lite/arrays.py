@@ -139,7 +139,8 @@ def one_column(name: str, values: Any, n: int, if_gaps: str) -> pd.Series:
             f"{name} has {len(values):,} values, but there are {n:,} individuals. "
             "Select the same rows in every input."
         )
-    refuse_gaps(name, column := pd.Series(values).infer_objects(), if_gaps)
+    column = pd.Series(values).infer_objects()
+    refuse_gaps(name, column, if_gaps)
     return column
 
 

@@ -11,7 +11,7 @@ SITE_CORRELATION = 0.7  # between the marker effects at site 1 and at another si
 SITE_SHIFT = 0.5  # SD of the other sites' means, in SDs of the trait
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
     """What `simulate_study` returns.
 
@@ -31,6 +31,9 @@ class Study:
     y: Array
     family: Array
     site: Array
+
+    def __repr__(self) -> str:
+        return f"<Study with y, family and site for X, of {len(self.X):,} × {self.X.shape[1]:,}>"
 
 
 def simulate_study(

@@ -19,7 +19,7 @@ def read_covariates(
     model: Estimator, X: Features, parts: Partitions
 ) -> tuple[Features, Array, dict[str, int | None]]:
     """The markers; and any GBLUP's fixed effects, as uncorrelated columns and by their levels."""
-    for part in components(model) if not isinstance(model, GBLUP) else []:
+    for part in list(components(model))[1:]:  # inside the model
         # An earlier step may move, make or fill columns, so only names can be followed.
         if isinstance(part, GBLUP) and np.asarray(part.fixed).dtype.kind == "U":
             with suppress(ValueError):

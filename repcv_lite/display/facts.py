@@ -128,7 +128,7 @@ def metric_details(scoring: Scoring, parts: Partitions) -> Iterator[str]:
         counted = f"{scoring.n_counted(parts):,.0f} of {parts.n_individuals:,} individuals"
         yield "each label's mean in the fold is taken from outcomes and predictions"
         yield f"on average {counted} shared their label there, and so counted"
-    if needs == "anything":
+    if needs == "anything" and not scoring.borrowed:
         given = "values" if scoring.outcome.classes is None else "classes, not probabilities"
         yield f"the function was given predicted {given}"
     if scoring.case is not None and (needs == "cases" or scoring.positive is not None):

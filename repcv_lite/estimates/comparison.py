@@ -32,11 +32,13 @@ class Comparison(Reportable):
         """One row per repeat: each later model minus the first."""
         return self.estimates.iloc[:, 1:].sub(self.estimates.iloc[:, 0], axis=0)
 
+    @property
+    def widest(self) -> Summary:
+        """The summary of a model whose seed varied too, if any did. All have the same label."""
+        return max(self.results.values(), key=lambda each: each.procedure.seed_varied).summary()
+
     def summaries(self) -> dict[Any, Summary]:
-        """Of the differences. If any model's seed varied, their spread may hold that too."""
-        widest = max(self.results.values(), key=lambda result: result.procedure.seed_varied)
-        like = widest.summary()
-        return {name: replace(like, estimates=values) for name, values in self.differences.items()}
+        return {name: replace(self.widest, estimates=gap) for name, gap in self.differences.items()}
 
     def summary(self) -> pd.DataFrame:
         """The mean, min, max, range and SD of each model's differences."""
@@ -49,8 +51,7 @@ class Comparison(Reportable):
         first, n_repeats = self.estimates.columns[0], len(self.estimates)
         better = self.results[first].scoring.metric.better
         means = {str(name): f"{mean:.4g}" for name, mean in self.estimates.mean().items()}
-        label = self.results[first].summary().label
-        sections: dict[str, Any] = {f"{label}, mean over the repeats": means}
+        sections: dict[str, Any] = {f"{self.widest.label}, mean over the repeats": means}
         sections["Baselines"] = self.for_each(lambda result: [describe_baseline(result)])
         for name, summary in self.summaries().items():
             rows = describe_spread(summary)
@@ -60,8 +61,8 @@ class Comparison(Reportable):
                 rows["Repeats won"] = f"{wins} by {name}, {losses} by {first}, of {n_repeats}"
             sections[f"{name} minus {first}"] = rows
         sections["Checks"] = self.for_each(lambda result: result.checks().lines())
-        no_test = "Winning every repeat is not a significance test."
-        sections["What this means"] = [f"{meaning_of_spread(summary, 'difference')} {no_test}"]
+        note = meaning_of_spread(self.widest, "difference")
+        sections["What this means"] = [f"{note} Winning every repeat is not a significance test."]
         return Report.of(f"Paired comparison over {plural(n_repeats, 'repeat')}", sections)
 
     def for_each(self, lines: Callable[[Result], list[str]]) -> list[str]:
@@ -83,7 +84,7 @@ class Comparison(Reportable):
         """
         from ..display.plots import plot_comparison
 
-        return plot_comparison(self.estimates, next(iter(self.summaries().values())).label, ax)
+        return plot_comparison(self.estimates, self.widest.label, ax)
 
 
 def compare(results: Mapping[str, Result]) -> Comparison:

@@ -88,7 +88,7 @@ class Panel:
 class Scene:
     """The panels, and their reading in words: one sentence for each R, or just one.
 
-    A scene that is ``impossible`` has empty panels, and its sentence gives the reason.
+    A scene that is ``impossible`` has empty panels or none, and its sentence gives the reason.
     """
 
     panels: Sequence[Panel]

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from joblib import effective_n_jobs, parallel_config
 from joblib.parallel import get_active_backend
+from sklearn.utils._param_validation import InvalidParameterError
 from sklearn.utils.parallel import Parallel, delayed
 
 from ..result import Result
@@ -68,7 +69,7 @@ class Run:
     def shortcut_answers(self) -> Iterator[FoldFit | None]:
         try:
             yield from exact_fits(self.task) if self.shortcut else ()
-        except NoShortcut as reason:
+        except (NoShortcut, InvalidParameterError) as reason:  # A grid may replace that setting.
             self.why_refitted = str(reason)
         except MemoryError:  # A refit needs less.
             self.why_refitted = "the shortcut ran out of memory"

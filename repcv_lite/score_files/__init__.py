@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array as Array
 from ..arrays import as_pandas, listing, whole_number
 from ..summary import Summary, by_repeat
 from . import checks

@@ -1,16 +1,17 @@
 """From a user's choice of metric to a Scoring, if the choice suits the outcome."""
 
+from inspect import signature
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..arrays import listing, one_column
+from ..arrays import is_scikit_learns, listing, one_column
 from ..display.wording import RULES
 from ..metrics import METRICS, Metric, r
 from ..partitions import Partitions
 from ..splitting.labels import Labels, as_labels, looks_continuous
 from .predictions import Outcome, Predictions
-from .scorers import OURS, Borrowed, function_metric, scorer_metric
+from .scorers import OURS, Borrowed, scorer_metric
 from .scoring import Scoring
 
 
@@ -39,7 +40,18 @@ def find_metric(metric: Any) -> Metric:
             f"There is no metric {metric!r}. Choose from {', '.join(METRICS)} or "
             "sklearn.metrics.get_scorer_names(), or pass a function f(y_true, y_pred)."
         )
-    return function_metric(metric)
+    wanted = set(list(signature(metric).parameters)[:3])
+    # Older versions of scikit-learn call the log loss's probabilities y_pred.
+    inner = getattr(metric, "func", metric)  # what a functools.partial wraps
+    log_loss = is_scikit_learns(inner) and "log_loss" in repr(inner)
+    if log_loss or wanted & {"estimator", "y_score", "y_proba", "y_prob"}:
+        raise ValueError(
+            "A metric function gets f(y_true, y_pred), with predicted values or classes. "
+            "For scores or probabilities, use metric='auc', 'log_loss' or another scorer's name, "
+            "or make_scorer(function, response_method='predict_proba')."
+        )
+    label = getattr(metric, "__name__", "<lambda>").replace("<lambda>", "Custom metric")
+    return Metric(metric, label, "anything", None)
 
 
 def choose_scoring(
@@ -66,18 +78,21 @@ def choose_scoring(
         raise ValueError(f"aggregate must be one of {', '.join(RULES)}, not {choice.aggregate!r}.")
     if within and metric.formula is not r:
         raise ValueError(f"within= is for metric='r', not {metric.label}. Leave it out, or use r.")
-    check_kind_of_outcome(metric, outcome)
+    if metric.needs != "anything":
+        check_kind_of_outcome(metric, outcome)
+    elif not borrowed:
+        check_own_positive_class(metric.formula, positive, outcome)
     if borrowed and not one_class and choice.positive is not None:
-        raise ValueError(f"{metric.label} takes no positive class here. Leave positive out.")
+        raise ValueError(f"{metric.label} does not score one class here. Leave positive out.")
     if positive is not None:
-        outcome.position(positive)  # It must be one of the classes.
+        outcome.position(positive, "positive=")  # It must be one of the classes.
     elif one_class and (classes := outcome.distinct.tolist()) != [0, 1]:
         holds = f"y holds {listing(map(repr, classes))}"
         raise ValueError(f"{metric.label} scores one class, and {holds}. Name it with positive=.")
     rule = choice.aggregate or metric.rule
     last = before.last_positive if before and positive is None else positive
     scoring = Scoring(outcome, metric, rule, positive, within, baseline, units, last)
-    if borrowed and (metric.needs != "anything" or borrowed.takes_label):
+    if borrowed:
         try_out(scoring)
     return scoring
 
@@ -109,9 +124,19 @@ def check_kind_of_outcome(metric: Metric, outcome: Outcome) -> None:
             "Use a regressor, or a metric such as balanced_accuracy, auc or brier."
         )
     ranks_two_classes = metric.needs == "ranking" and len(outcome.distinct) == 2
-    for_classes = metric.needs not in ("numbers", "anything")
-    if outcome.classes is None and for_classes and not ranks_two_classes:
+    if outcome.classes is None and metric.needs != "numbers" and not ranks_two_classes:
         raise ValueError(
             f"{metric.label} is for classes, but the model is a regressor. "
             "Use a classifier, or a metric such as mse or r."
+        )
+
+
+def check_own_positive_class(function: Any, positive: Any, outcome: Outcome) -> None:
+    """scikit-learn's f1_score, recall_score and the like take 1 for the cases, unasked."""
+    told = {"pos_label", "average"} & set(getattr(function, "keywords", ()))
+    assumes_one = "pos_label" in signature(function).parameters and not told
+    if positive is not None or (assumes_one and outcome.distinct.tolist() != [0, 1]):
+        raise ValueError(
+            "positive= does not reach a metric function, which must be told the cases itself. "
+            "Use functools.partial(function, pos_label=...), or metric='f1' with positive=."
         )

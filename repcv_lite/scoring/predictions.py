@@ -17,9 +17,7 @@ NO_PROBABILITIES = (
 
 
 class UndefinedMetric(ValueError):
-    """A score that does not exist. After fitting, ``partial`` holds all the predictions."""
-
-    partial: Any = None
+    """A score that does not exist."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +36,10 @@ class Outcome:
         """The classes. A regressor's y may be two classes that are coded as numbers."""
         return np.unique(self.values) if self.classes is None else self.classes
 
-    def position(self, label: Any) -> int:
+    def position(self, label: Any, given_as: str = "") -> int:
         if label not in (classes := self.distinct.tolist()):
-            raise ValueError(f"{label!r} is not in y. Choose from {listing(map(repr, classes))}.")
+            choices = listing(map(repr, classes))
+            raise ValueError(f"{given_as}{label!r} is not in y. Choose from {choices}.")
         return int(classes.index(label))
 
     @cached_property

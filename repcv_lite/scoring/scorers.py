@@ -1,4 +1,4 @@
-"""scikit-learn's scorers and users' functions, as formulas for the stored predictions."""
+"""scikit-learn's scorers, as formulas for the stored predictions."""
 
 import warnings
 from collections.abc import Callable
@@ -25,7 +25,7 @@ OURS = {
 
 @dataclass(frozen=True)
 class Borrowed:
-    """A function that is not ours, with its options. It takes y in the user's own labels."""
+    """A scorer's function with its options. It takes y in the user's own labels."""
 
     function: Callable[..., Score]
     options: dict[str, Any]
@@ -72,20 +72,3 @@ def scorer_metric(scorer: Any, name: str | None = None) -> Metric:
         "higher" if scorer._sign > 0 else "lower",  # Losses stay positive.
         needs_variety=needs not in (None, "numbers"),
     )
-
-
-def function_metric(function: Callable[..., Score]) -> Metric:
-    """A plain function is a scorer of predicted values or classes, with no known direction."""
-    wanted = set(list(signature(function).parameters)[:3])
-    # Older versions of scikit-learn call the log loss's probabilities y_pred.
-    inner = getattr(function, "func", function)  # what a functools.partial wraps
-    log_loss = is_scikit_learns(inner) and "log_loss" in repr(inner)
-    if log_loss or wanted & {"estimator", "y_score", "y_proba", "y_prob"}:
-        raise ValueError(
-            "A metric function gets f(y_true, y_pred), with predicted values or classes. "
-            "For scores or probabilities, use metric='auc', 'log_loss' or another scorer's name, "
-            "or make_scorer(function, response_method='predict_proba')."
-        )
-    label = getattr(function, "__name__", "<lambda>").replace("<lambda>", "Custom metric")
-    formula = Borrowed(function, getattr(function, "keywords", {}), ("predict",))
-    return Metric(formula, label, "anything", None)

@@ -84,7 +84,7 @@ class Scoring:
         """What the formula compares: y, and each repeat's predictions."""
         needs, y, values = self.metric.needs, self.outcome.values, predicted.values
         if needs in ("numbers", "labels", "anything"):
-            decode = self.outcome.decode if self.borrowed else np.asarray
+            decode = self.outcome.decode if self.borrowed or needs == "anything" else np.asarray
             return decode(y), decode(values)
         if needs == "cases":
             return y == self.case, values == self.case
@@ -127,10 +127,11 @@ class Scoring:
         return f"{self.label} is undefined in {where}{others}"
 
     def why_undefined(self, predicted: Predictions, parts: Partitions) -> UndefinedMetric:
-        """The predictions are the cause, since `check_folds` has ruled out y."""
-        cause = "it is not finite, or is ill-defined, as when a class is never predicted"
-        if self.metric.formula is r:
+        cause = "it gave no finite number"
+        if self.metric.formula is r:  # `check_folds` has ruled out a constant y.
             cause = "the predictions are constant" + " within labels" * bool(self.within)
+        elif self.borrowed:
+            cause = "scikit-learn finds it ill-defined, as when a class is never predicted"
         return UndefinedMetric(
             f"{self.where_undefined(predicted, parts)}: {cause}. It cannot be dropped or counted "
             f"as zero. Use a metric that is always defined, such as {self.safe_metric}."

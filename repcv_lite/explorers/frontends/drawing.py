@@ -56,9 +56,8 @@ def svg(panel: Panel) -> bytes:
 class Painter:
     """Paints one panel again and again. Text is slow to draw, so its frame is kept."""
 
-    def __init__(self) -> None:
-        self._canvas: Any = None
-        self._frame_key: object = None
+    _canvas: Any = None
+    _frame_key: object = None
 
     def png(self, panel: Panel) -> bytes:
         key = (panel.title, panel.x, panel.y, [(m.label, m.colour) for m in panel.legend()])

@@ -48,14 +48,12 @@ def algorithm_seed() -> Explorer:
         first, *later = map(tallies[varies].spread, range(MOST_REPEATS))
         return Scene(panels, [first, *(f"{spread} {CONTENTS[varies]}" for spread in later)])
 
-    return Explorer(
-        "algorithm_seed",
-        "Algorithm seed",
+    controls = [
+        Control("varies", "What varies", tuple(tallies), "partitions"),
+        repeats_control(MOST_REPEATS, MOST_REPEATS),
+    ]
+    note = (
         f"Simulated data: {N} individuals with {N_MARKERS} markers. Model: a forest of "
-        f"{MODEL.n_estimators} randomized trees, in random 5-fold cross-validation.",
-        [
-            Control("varies", "What varies", tuple(tallies), "partitions"),
-            repeats_control(MOST_REPEATS, MOST_REPEATS),
-        ],
-        compute,
+        f"{MODEL.n_estimators} randomized trees, in random 5-fold cross-validation."
     )
+    return Explorer("algorithm_seed", "Algorithm seed", note, controls, compute)

@@ -61,19 +61,17 @@ def few_cases() -> Explorer:
         sentence = _read(tally, level, found, n_cases) + _weight(metric, n, n_cases)
         return Scene(panels, [sentence]).at(N_REPEATS)
 
-    return Explorer(
-        "few_cases",
-        "Few cases",
+    controls = [
+        Control("stratification", "Stratification", ("on", "off"), "on"),
+        Control("metric", "Metric", tuple(METRICS), "accuracy"),
+        Control("n", "Individuals, n", range(40, 401, 20), 80, grid=(40, 80, 160, 320)),
+        Control("prevalence", "Prevalence", (0.1, 0.15, 0.2, 0.3, 0.4, 0.5), 0.2, (0.1, 0.5)),
+    ]
+    note = (
         f"Simulated data with {N_MARKERS} markers. Model: {MODEL!r}, in {N_REPEATS} repeats of "
-        f"{N_FOLDS}-fold cross-validation.",
-        [
-            Control("stratification", "Stratification", ("on", "off"), "on"),
-            Control("metric", "Metric", tuple(METRICS), "accuracy"),
-            Control("n", "Individuals, n", range(40, 401, 20), 80, grid=(40, 80, 160, 320)),
-            Control("prevalence", "Prevalence", (0.1, 0.15, 0.2, 0.3, 0.4, 0.5), 0.2, (0.1, 0.5)),
-        ],
-        compute,
+        f"{N_FOLDS}-fold cross-validation."
     )
+    return Explorer("few_cases", "Few cases", note, controls, compute)
 
 
 def cases_found(y_true: Any, y_pred: Any) -> float:

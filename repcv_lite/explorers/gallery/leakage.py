@@ -55,18 +55,16 @@ def leakage() -> Explorer:
         panels = [with_level(panel, TRUTH, "True accuracy") for panel in panels]
         return Scene(panels, [_read(selection, n_features, tallies[selection])]).at(N_REPEATS)
 
-    return Explorer(
-        "leakage",
-        "Leakage",
+    controls = [
+        Control("selection", "Selection", tuple(PLACES), "outside the folds"),
+        Control("n_features", "Features", FEATURES, 1000, grid=(20, 50, 200, 1000, 5000)),
+    ]
+    note = (
         f"Simulated data: {N} individuals, half of them cases, and features that are pure noise. "
         f"The {N_KEPT} features most associated with the outcome go to a naive Bayes classifier, "
-        f"in {N_REPEATS} repeats of stratified 5-fold cross-validation.",
-        [
-            Control("selection", "Selection", tuple(PLACES), "outside the folds"),
-            Control("n_features", "Features", FEATURES, 1000, grid=(20, 50, 200, 1000, 5000)),
-        ],
-        compute,
+        f"in {N_REPEATS} repeats of stratified 5-fold cross-validation."
     )
+    return Explorer("leakage", "Leakage", note, controls, compute)
 
 
 def _read(selection: str, n_features: int, tally: Tally) -> str:

@@ -45,18 +45,16 @@ def new_samples() -> Explorer:
         ]
         return Scene([_clusters(tallies), _bars(repeat, between, within)], sentences)
 
-    return Explorer(
-        "new_samples",
-        "Same data or new samples",
+    controls = [
+        Control("n", "Individuals, n", range(60, 401, 20), 100, grid=(100, 200, 400)),
+        Control("n_datasets", "Datasets", range(2, MOST_DATASETS + 1), 20, (2, 3, 5, 10, 15)),
+        repeats_control(MOST_REPEATS, 10),
+    ]
+    note = (
         f"Simulated data: each dataset is a new sample from one population, with {N_MARKERS} "
-        f"markers. Model: {MODEL!r}, in random 5-fold cross-validation.",
-        [
-            Control("n", "Individuals, n", range(60, 401, 20), 100, grid=(100, 200, 400)),
-            Control("n_datasets", "Datasets", range(2, MOST_DATASETS + 1), 20, (2, 3, 5, 10, 15)),
-            repeats_control(MOST_REPEATS, 10),
-        ],
-        compute,
+        f"markers. Model: {MODEL!r}, in random 5-fold cross-validation."
     )
+    return Explorer("new_samples", "Same data or new samples", note, controls, compute)
 
 
 def _clusters(tallies: list[Tally]) -> Panel:

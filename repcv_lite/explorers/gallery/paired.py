@@ -33,12 +33,10 @@ def paired(
 ) -> Explorer:
     """Show how sharing the partitions steadies the difference between two ridge models.
 
-    The controls are ``partitions`` and ``n_repeats``.
+    The controls are ``partitions`` and ``n_repeats``. The other arguments are as in `repeats`.
 
     Parameters
     ----------
-    X, y, units, max_repeats, source : optional
-        As in `repeats`.
     groups : array-like, optional
         Each individual's family, for family-wise folds.
     alphas : pair of float, default (100, 300)

@@ -46,19 +46,17 @@ def partitions() -> Explorer:
         sentence = _read(repeat, folds, is_split) + _seen_before(parts)
         return Scene([_places(table, is_split), _counts(folds)], [sentence])
 
-    return Explorer(
-        "partitions",
-        "Who lands in which fold?",
+    controls = [
+        Control("design", "Design", DESIGNS, "random"),
+        Control("n_folds", "Folds, K", range(2, MOST_FOLDS + 1), 4),
+        Control("repeat", "Repeat", range(1, 21), 1, grid=range(1, 11)),
+    ]
+    note = (
         f"Simulated data: {N} individuals in {N_FAMILIES} families, of whom "
         f"{people['case'].sum()} are cases. Stratified designs share out the cases evenly, "
-        "family-wise designs keep relatives together, and “both” tries to do the two at once.",
-        [
-            Control("design", "Design", DESIGNS, "random"),
-            Control("n_folds", "Folds, K", range(2, MOST_FOLDS + 1), 4),
-            Control("repeat", "Repeat", range(1, 21), 1, grid=range(1, 11)),
-        ],
-        compute,
+        "family-wise designs keep relatives together, and “both” tries to do the two at once."
     )
+    return Explorer("partitions", "Who lands in which fold?", note, controls, compute)
 
 
 def _places(table: pd.DataFrame, is_split: pd.Series) -> Panel:

@@ -31,7 +31,7 @@ def exact_fits(task: Task) -> Iterator[FoldFit | None]:
         X = markers(split_columns(task.X, model.fixed)[0], gaps_allowed=True)
         answers = gblup_answers(X, y, task.procedure.fixed, task.parts, bool(model.kernel))
     elif (recipe := Recipe.of(model.estimator if searched else model)) is None:
-        answers = iter(())
+        return
     elif searched:
         answers = search_answers(markers(task.X, recipe.fills), task, recipe)
     else:

@@ -50,6 +50,12 @@ def test_the_shortcut_accepts_no_setting_that_the_refit_refuses(model):
         run(model)
 
 
+def test_a_placeholder_that_the_grid_replaces_is_no_error():
+    grid = {"alpha": [1, 9]}
+    result, expected = (run(GridSearchCV(ridge, grid)) for ridge in (Ridge(None), Ridge()))
+    assert np.allclose(result.predictions, expected.predictions)
+
+
 def test_the_plain_loop_is_the_real_one_and_its_order_does_not_matter(monkeypatch):
     expected, plain, seen = run(rcv.GBLUP(), shortcut=False), evaluation.refit_every_fold, []
 

@@ -13,7 +13,7 @@ from sklearn.metrics import (
     get_scorer_names,
     log_loss,
     make_scorer,
-    precision_score,
+    recall_score,
 )
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import GaussianNB
@@ -107,26 +107,23 @@ def test_a_scorer_that_does_not_suit_is_refused_before_any_fit(model, y, metric,
     assert getattr(caught.value, "partial", None) is None
 
 
-@pytest.mark.parametrize(
-    "metric", ["precision", precision_score, lambda y, called: precision_score(y, called)]
-)
-def test_an_ill_defined_score_is_not_zero(metric):
-    with pytest.raises(ValueError, match="is undefined in repeat 1.*never predicted"):
-        run(LogisticRegression(C=1e-9), X, TRAIT > 0.7, UNEQUAL, metric)
+def test_an_ill_defined_score_is_not_zero():
+    with pytest.raises(ValueError, match="Precision is undefined.*never predicted"):
+        run(LogisticRegression(C=1e-9), X, TRAIT > 0.7, UNEQUAL, "precision")
 
 
-def test_an_ill_defined_score_is_zero_if_the_user_says_so():
-    metric = partial(precision_score, zero_division=0)
-    assert run(LogisticRegression(C=1e-9), X, TRAIT > 0.7, UNEQUAL, metric).summary().mean == 0
+def test_a_plain_function_keeps_its_own_choice_of_class():
+    def recall(y, called, **options):
+        return recall_score(y, called, **options)
 
+    def specificity(y, called, pos_label=0):
+        return recall(y, called, pos_label=pos_label)
 
-def test_a_function_is_told_the_positive_class_as_a_scorer_is():
-    y = NAMES[2 * (TRAIT < 0)]
-    result = run(LogisticRegression(), X, y, UNEQUAL, "precision", positive="ill")
-    assert not result.rescore("precision", positive="well").estimates.equals(result.estimates)
-    for metric in (precision_score, partial(precision_score, pos_label="ill")):
-        assert result.rescore(metric).estimates.equals(result.estimates)
-        assert "not probabilities; the positive class is ill" in result.rescore(metric).methods()
+    result = run(LogisticRegression(), X, KINDS["two"][1], UNEQUAL, "recall", positive=1)
+    expected = result.rescore("recall", positive=0).estimates
+    assert not expected.equals(result.estimates)
+    for metric in (specificity, partial(recall, pos_label=0)):
+        assert result.rescore(metric).estimates.equals(expected)
 
 
 def test_the_report_says_what_a_plain_function_was_given():
