@@ -138,13 +138,14 @@ def test_the_api_has_every_public_name_as_it_is_written(browser, built_book):
     page, _ = opened(browser, built_book / "book/reference/api.html")
     ids = page.eval_on_selector_all("dt.sig", "entries => entries.map(entry => entry.id)")
     names = {id.rpartition(".")[2] for id in ids}
-    assert names >= {*rcv.__all__, "Study", "probabilities", "methods"}
+    public = {*rcv.__all__, *rcv.explorers.__all__} - {"explorers", "WorkedExample"}
+    assert names >= {*public, "Study", "probabilities", "methods"}
     assert not names & {"describe", "lines", "held_out", "as_table", "check_rows", "meaning"}
     text = page.locator("article").inner_text()
     study = rcv.simulate_study()
     fitted = {name for name in vars(rcv.GBLUP().fit(study.X, study.y)) if name.endswith("_")}
     assert set(re.findall(r"(?m)^(\w+_) \(", text)) == fitted - {"n_features_in_"}
-    assert "Type:" not in text
+    assert "Type:" not in text and "dtype" not in text
     assert rcv.decompose([[1, 2], [3, 5]]).__class__.within_dataset.__doc__ in text
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +13,7 @@ from sphinx.environment import BuildEnvironment
 
 import repcv_exercises
 import repcv_lite
+from repcv_lite.arrays import Array
 
 from . import directives, downloads, numbers, practice, predict, study_path
 
@@ -50,6 +52,15 @@ def keep_colons(app: Sphinx, what: str, name: str, obj: Any, opts: Any, lines: l
         lines[0] = f": {lines[0]}"
 
 
+def plain_arrays(app: Sphinx, what: str, name: str, obj: Any, opts: Any, lines: list[str]) -> None:
+    """In a return type, NumPy spells out an array's shape and dtype. Just say "array"."""
+    returned = str(getattr(obj, "__annotations__", {}).get("return"))
+    if str(Array) in returned:
+        without_modules = re.sub(r"[\w.]+\.", "", returned.replace(str(Array), "array"))
+        at = next((i for i, line in enumerate(lines) if line.startswith(":returns:")), len(lines))
+        lines[at:at] = ["", f":rtype: {without_modules}"]
+
+
 def keep_chapters_in_links(app: Sphinx) -> None:
     """On the one page for print, ids such as "id7" recur, so a link must name its chapter."""
     if app.builder.name == "singlehtml":
@@ -76,6 +87,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", keep_chapters_in_links)
     app.connect("html-page-context", drop_thebe, priority=900)
     app.connect("autodoc-process-docstring", keep_colons, priority=100)
+    app.connect("autodoc-process-docstring", plain_arrays, priority=900)
     directives.setup(app)
     downloads.setup(app)
     numbers.setup(app)
