@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     if args.plot:
         if args.plot.exists() and args.plot.samefile(args.file.expanduser()):
             raise ValueError(f"The plot would overwrite the scores in {args.file}. Rename it.")
-        summary.plot().figure.figure.savefig(args.plot, dpi=200)
+        summary.plot().figure.figure.savefig(args.plot, dpi=200)  # A subfigure cannot save.
         parts.append(f"Saved the plot as {args.plot}")
     print("\n\n".join(parts))
     return 0

@@ -61,7 +61,7 @@ def comparable(X: Features) -> Array:
     """X as numbers. A few columns of text are left out: one line may be at several sites."""
     if (values := as_numeric(X)) is not None:
         return values
-    if np.ndim(X) != 2:  # such as texts or images
+    if np.ndim(X) != 2:  # such as texts, images or no X at all
         return np.empty(0)
     table = pd.DataFrame(X).infer_objects()
     values = as_numeric(table.select_dtypes(["number", "bool"]))

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..metrics import repeat_estimate
 from ..partitions import Partitions
-from .predictions import RANKINGS, Outcome, Predictions, restore_ties
+from .predictions import RANKINGS, Outcome, Predictions
 from .scoring import Scoring
 
 if TYPE_CHECKING:
@@ -85,5 +85,6 @@ def least_squares(fixed: Array, y: Array, parts: Partitions) -> Predictions:
     for fit, rows in enumerate(parts.every_fold()):
         effects = np.linalg.solve(WtW - W[rows].T @ W[rows], Wty - W[rows].T @ y[rows])
         predicted[fit // parts.n_folds, rows] = W[rows] @ effects
-    restore_ties(predicted)  # Or rounding would pass for a correlation.
-    return Predictions(predicted)
+    # Equal predictions must be equal even near 0, or rounding would pass for a correlation.
+    unit = 1e-9 * (y.std() or 1)
+    return Predictions(np.round(predicted / unit) * unit)

@@ -95,6 +95,14 @@ def test_a_baseline_that_wins_is_said_once():
     assert checks_of(run(Ridge(100), baseline=SITE).checks()) == {"baseline not beaten"}
 
 
+def test_fixed_effects_that_explain_nothing_get_no_r_from_rounding():
+    rows = np.arange(120)
+    y, site = np.where(rows % 2, 0.7, -0.7), (rows // 2 % 3).astype(str)  # Every site's mean is 0.
+    parts = rcv.partition(120, n_repeats=1, strata=rows % 6)
+    result = run(rcv.GBLUP(["site"]), X.assign(site=site), y, parts, "auc").rescore("r", "pooled")
+    assert "fixed effects" in result.baselines[-1].name and np.isnan(result.baselines[-1].score)
+
+
 def test_a_wrapped_gblup_keeps_its_baseline_and_the_report_names_slopes():
     data, model = X.assign(site=SITE, pen=np.arange(120) % 4), rcv.GBLUP(["site", "pen"])
     bare, wrapped = (
